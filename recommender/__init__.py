@@ -1,0 +1,1 @@
+"""Suggestions: the nightly run, the model store, serving and reasons."""

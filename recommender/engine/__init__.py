@@ -1,0 +1,1 @@
+"""The methods. Arrays in, arrays out: no Django and no I/O."""

@@ -1,0 +1,144 @@
+"""What every method reads. Readers and books are numbered from zero; -1 and NaN mean unknown."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Ints = NDArray[np.int32]
+Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+
+LIKED_STARS = 4.0
+# No figure that a reader or librarian sees may rest on a smaller group.
+MIN_READERS = 5
+
+
+def is_liked(stars: Floats) -> Flags:
+    """A book that was finished or bought without a rating counts as liked."""
+    return np.isnan(stars) | (stars >= LIKED_STARS)
+
+
+@dataclass(frozen=True)
+class History:
+    """One reader's books, oldest first. `stars` is NaN for a book read or bought unrated."""
+
+    book: Ints
+    stars: Floats
+    ordered: bool = True
+    # The reader's row in the training data, so that nobody is their own neighbour.
+    own_row: int = -1
+
+    @property
+    def liked(self) -> Flags:
+        return is_liked(self.stars)
+
+    def recency(self, half_life: float) -> Floats:
+        """A weight per book that halves every `half_life` books back in time."""
+        if not self.ordered:
+            return np.ones(len(self.book), dtype=np.float32)
+        books_since = np.arange(len(self.book), dtype=np.float32)[::-1]
+        return np.exp2(-books_since / half_life, dtype=np.float32)
+
+    def where(self, keep: Flags) -> Self:
+        return type(self)(self.book[keep], self.stars[keep], self.ordered, self.own_row)
+
+
+@dataclass(frozen=True)
+class Interactions:
+    """Everybody's histories: one row per reader and book, by reader, then oldest first."""
+
+    reader: Ints
+    book: Ints
+    stars: Floats
+    age_days: Floats
+    # Per reader. Some sources are sorted by ISBN, which says nothing about time.
+    ordered: Flags
+    n_books: int
+
+    @property
+    def n_readers(self) -> int:
+        return len(self.ordered)
+
+    @property
+    def liked(self) -> Flags:
+        return is_liked(self.stars)
+
+    @property
+    def rated(self) -> Flags:
+        return np.logical_not(np.isnan(self.stars))
+
+    @cached_property
+    def starts(self) -> NDArray[np.intp]:
+        """Reader r's rows are starts[r] up to starts[r + 1]."""
+        return np.searchsorted(self.reader, np.arange(self.n_readers + 1))
+
+    def history(self, reader: int) -> History:
+        rows = slice(self.starts[reader], self.starts[reader + 1])
+        return History(self.book[rows], self.stars[rows], bool(self.ordered[reader]), reader)
+
+    def where(self, keep: Flags) -> Self:
+        """Fewer rows, with the same numbering of readers and books."""
+        columns = (self.reader[keep], self.book[keep], self.stars[keep], self.age_days[keep])
+        return type(self)(*columns, self.ordered, self.n_books)
+
+    def matrix(self, values: Floats | None = None) -> sparse.csr_array:
+        """Readers by books, holding one value per row, or ones."""
+        if values is None:
+            values = np.ones(len(self.book), dtype=np.float32)
+        shape = (self.n_readers, self.n_books)
+        return sparse.csr_array((values, (self.reader, self.book)), shape=shape)
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """Optional answers, one entry per reader. A live reader is a `Profiles` of length one."""
+
+    # 0 is under 20, 1 the twenties, and so on to 5, which is 60 and over.
+    age_group: Ints
+    # 0 woman, 1 man, 2 another gender.
+    gender: Ints
+    # GeoNames ids.
+    city: Ints
+    country: Ints
+    # Readers by five, as z-scores against the TIPI norms: extraversion, agreeableness,
+    # conscientiousness, emotional stability, openness.
+    traits: Floats
+
+    @classmethod
+    def unknown(cls, n_readers: int) -> Self:
+        blank = np.full(n_readers, -1, dtype=np.int32)
+        return cls(blank, blank, blank, blank, np.full((n_readers, 5), np.nan, dtype=np.float32))
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """What is known of each book without its readers, one entry per book."""
+
+    # The first author.
+    author: Ints
+    series: Ints
+    # The volumes that a book covers: a box set's end is past its start.
+    series_start: Floats
+    series_end: Floats
+    year: Floats
+    language: Ints
+    # Books by genres, ones.
+    genres: sparse.csr_array
+    # Books by hashed word stems of title and description, with rows of unit length.
+    words: sparse.csr_array
+
+    @property
+    def n_books(self) -> int:
+        return len(self.author)
+
+
+def best(scores: Floats, count: int) -> Ints:
+    """The books with the highest scores above zero, best first; the lower number wins a tie."""
+    books = np.flatnonzero(scores > 0)
+    if len(books) > count > 0:
+        books = books[scores[books] >= np.partition(scores[books], -count)[-count]]
+    return books[np.argsort(-scores[books], kind="stable")][:count].astype(np.int32)
