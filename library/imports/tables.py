@@ -1,0 +1,152 @@
+"""Tables as people save them: CSV or xlsx, with columns found by name."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from charset_normalizer import from_bytes
+
+from library.imports.parsing import clean_text
+from library.imports.records import Failure, UnreadableFileError
+from library.imports.workbooks import sheets
+
+HEADER_WITHIN = 30
+SEPARATORS = ",;\t|"
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+
+Line = tuple[int, list[str]] | Failure
+Record = TypeVar("Record")
+
+
+def column_key(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A kind of table: the columns it must have, and other names that its columns go by."""
+
+    name: str
+    required: tuple[str, ...]
+    aliases: Mapping[str, str] = field(default_factory=dict)
+
+    def columns(self, header: Sequence[str]) -> list[str]:
+        keys = [column_key(name) for name in header]
+        aliases = {column_key(other): column_key(own) for other, own in self.aliases.items()}
+        return [key if aliases.get(key, key) in keys else aliases[key] for key in keys]
+
+    def missing(self, header: Sequence[str]) -> list[str]:
+        columns = self.columns(header)
+        return [name for name in self.required if column_key(name) not in columns]
+
+
+@dataclass(frozen=True)
+class Row:
+    """Cells by column name. A column that the table lacks reads as blank."""
+
+    number: int
+    cells: Mapping[str, str]
+
+    def __getitem__(self, name: str) -> str:
+        return self.cells.get(column_key(name), "")
+
+
+@dataclass(frozen=True)
+class Table:
+    layout: Layout
+    header: list[str]
+    lines: Callable[[], Iterator[Line]]
+
+    def __iter__(self) -> Iterator[Row | Failure]:
+        columns = self.layout.columns(self.header)
+        for line in self.lines():
+            if isinstance(line, Failure):
+                yield line
+                continue
+            number, raw = line
+            cells = [clean_text(cell) for cell in raw]
+            if any(cells[len(columns) :]):
+                cause = "It has more cells than the header. Put quotes round text with a separator."
+                yield Failure(number, cause)
+            elif any(cells) and raw != self.header:
+                yield Row(number, dict(zip(columns, cells, strict=False)))
+
+    def column(self, *names: str) -> Iterator[str]:
+        return (row[name] for row in self if isinstance(row, Row) for name in names)
+
+    def records(self, convert: Callable[[Row], Record]) -> Iterator[Record | Failure]:
+        """Each row converted; a ValueError fails that row alone."""
+        for row in self:
+            try:
+                yield row if isinstance(row, Failure) else convert(row)
+            except ValueError as error:
+                assert isinstance(row, Row)
+                yield Failure(row.number, str(error), row["title"])
+
+
+def read_table(path: Path, *layouts: Layout) -> Table:
+    """The file as the first of the layouts that it fits, or an error naming what is missing."""
+    nearest: tuple[tuple[int, int], Layout, list[str]] | None = None
+    for lines in _readings(path.read_bytes()):
+        for index, line in enumerate(islice(lines(), HEADER_WITHIN)):
+            header = [] if isinstance(line, Failure) else line[1]
+            for layout in layouts:
+                missing = layout.missing(header)
+                if not missing:
+                    return _table(layout, header, lines, index + 1)
+                distance = (len(missing) - len(layout.required), len(missing))
+                if nearest is None or distance < nearest[0]:
+                    nearest = (distance, layout, missing)
+    if nearest is None:
+        raise UnreadableFileError("The file is empty.")
+    _, layout, missing = nearest
+    raise UnreadableFileError(
+        f"Missing columns: {', '.join(missing)}. "
+        f"A {layout.name} needs a header row with {', '.join(layout.required)}."
+    )
+
+
+def _table(
+    layout: Layout, header: list[str], lines: Callable[[], Iterator[Line]], skip: int
+) -> Table:
+    columns = layout.columns(header)
+    if repeated := [name for name, key in zip(header, columns) if key and columns.count(key) > 1]:  # noqa: B905
+        raise UnreadableFileError(f"These columns mean the same: {', '.join(repeated)}. Keep one.")
+    return Table(layout, header, lambda: islice(lines(), skip, None))
+
+
+def _readings(data: bytes) -> Iterator[Callable[[], Iterator[Line]]]:
+    """Each way to read the file: a workbook's sheets, or text split at each separator."""
+    if data.startswith(b"PK\x03\x04"):
+        for sheet in sheets(data):
+            yield sheet.__iter__
+        return
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UnreadableFileError("This is an old or locked Excel file. Save it as xlsx or CSV.")
+    text = from_bytes(data, cp_isolation=ENCODINGS).best()
+    if text is None:
+        raise UnreadableFileError("The file's encoding is not known. Save it as CSV UTF-8.")
+    lines = io.StringIO(str(text), newline="").readlines()
+    for separator in SEPARATORS:
+        yield lambda separator=separator: _split(lines, separator)  # type: ignore[misc]
+
+
+def _split(lines: list[str], separator: str) -> Iterator[Line]:
+    """Numbered rows. A stray quote costs its own row and does not swallow those after it."""
+    done = number = 0
+    while done < len(lines):
+        start = done
+        rest = (lines[index] for index in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, strict=True, skipinitialspace=True)
+        try:
+            for cells in reader:
+                done, number = start + reader.line_num, number + 1
+                yield number, cells
+        except csv.Error as error:
+            done, number = done + 1, number + 1
+            yield Failure(number, f"It has a stray quote or an overlong cell ({error}).")

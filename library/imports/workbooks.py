@@ -1,0 +1,66 @@
+"""The cells of an xlsx workbook as text, within limits that a small file cannot dodge."""
+
+import io
+from collections.abc import Iterator
+from datetime import datetime
+from zipfile import BadZipFile, ZipFile
+from zlib import error as DamagedStreamError  # noqa: N812
+
+from openpyxl import load_workbook
+from openpyxl.worksheet._read_only import ReadOnlyWorksheet
+
+from library.imports.records import UnreadableFileError
+
+MAX_UNPACKED_MB = 200
+MAX_ROWS = 250_000
+MAX_COLUMNS = 100
+
+Sheet = list[tuple[int, list[str]]]
+
+
+def sheets(data: bytes) -> Iterator[Sheet]:
+    """Each visible sheet's filled rows, with their numbers."""
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_MB * 2**20:
+                raise UnreadableFileError(f"The workbook unpacks to over {MAX_UNPACKED_MB} MB.")
+        workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        for sheet in workbook.worksheets:
+            if isinstance(sheet, ReadOnlyWorksheet) and sheet.sheet_state == "visible":
+                yield list(_rows(sheet))
+    except UnreadableFileError:
+        raise
+    except (
+        BadZipFile,
+        DamagedStreamError,
+        LookupError,
+        OSError,
+        SyntaxError,
+        TypeError,
+        ValueError,
+    ) as error:
+        raise UnreadableFileError("The file is damaged, or is not an xlsx workbook.") from error
+
+
+def _rows(sheet: ReadOnlyWorksheet) -> Iterator[tuple[int, list[str]]]:
+    # Some programs declare a wrong size, which would cut the table short.
+    sheet.reset_dimensions()
+    for number, values in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), 1):
+        if number > 2**20:
+            raise UnreadableFileError("The sheet has more rows than a workbook can hold.")
+        if values.count(None) == len(values):
+            continue
+        if number > MAX_ROWS:
+            raise UnreadableFileError(f"The sheet has over {MAX_ROWS:,} rows. Split it.")
+        cells = [_text(value) for value in values]
+        while cells and not cells[-1]:
+            cells.pop()
+        yield number, cells
+
+
+def _text(value: object) -> str:
+    if isinstance(value, datetime):
+        return value.date().isoformat()
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return "" if value is None else str(value)
