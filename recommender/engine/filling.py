@@ -1,0 +1,105 @@
+"""Slope-one between readers: guesses at the ratings that a reader has not given.
+
+A fill only ever steadies a prediction for somebody else. It is never anybody's rating.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from recommender.engine.data import Floats, Ints, Profiles
+from recommender.engine.pruning import row_numbers, select, strongest, with_values
+
+HARSH_BELOW = 2
+KIND_ABOVE = 4
+
+
+@dataclass(frozen=True)
+class Settings:
+    near_readers: int = 10
+    per_reader: int = 40
+    # As if this many more near readers had rated the book exactly as expected.
+    shrink: float = 2
+    # Near readers are sought within a cohort of one band, so time grows in step with readers.
+    cohort: int = 400
+
+
+def bands(stars: sparse.csr_array) -> Ints:
+    """Per reader, by mean rating: 0 below two, 2 above four, 1 between, -1 with no ratings."""
+    counts = np.diff(stars.indptr)
+    mean = stars.sum(axis=1) / np.maximum(counts, 1)
+    band = (mean >= HARSH_BELOW).astype(np.int32) + (mean > KIND_ABOVE)
+    return np.where(counts > 0, band, -1).astype(np.int32)
+
+
+def squared_gap(one: Ints, other: Ints) -> Floats:
+    """The squared distance between one-hot answers. No answer is all zeros."""
+    answers = (one >= 0).astype(np.float32) + (other >= 0)
+    return np.where(one == other, np.float32(0), answers)
+
+
+def nearness(stars: sparse.csr_array, age_group: Ints, gender: Ints) -> Floats:
+    """Readers by readers: the share of their books that both rated, over one plus distance."""
+    rated = with_values(stars, np.ones_like(stars.data))
+    raters = rated.T.tocsr()
+    common = (rated @ raters).toarray()
+    squares = (stars.power(2) @ raters).toarray()
+    squared = squares + squares.T - 2 * (stars @ stars.T).toarray()
+    for answer in (age_group, gender):
+        squared += squared_gap(answer[:, np.newaxis], answer)
+    counts = common.diagonal()
+    share = common / (counts[:, np.newaxis] + counts - common)
+    np.fill_diagonal(share, 0)
+    near: Floats = share / (1 + np.sqrt(squared.clip(min=0)))
+    return near
+
+
+def fill(
+    stars: sparse.csr_array, residuals: sparse.csr_array, profiles: Profiles, settings: Settings
+) -> sparse.csr_array:
+    """Readers by books: guessed residuals, only where there is no rating.
+
+    `stars` and `residuals` have their entries in the same places.
+    """
+    band = bands(stars)
+    unrated = np.flatnonzero(band < 0)
+    readers = [unrated]
+    parts = [sparse.csr_array((len(unrated), stars.shape[1]), dtype=np.float32)]
+    for cohort in _cohorts(band, profiles, settings.cohort):
+        near = nearness(stars[cohort], profiles.age_group[cohort], profiles.gender[cohort])
+        readers.append(cohort)
+        parts.append(_fill_cohort(residuals[cohort], near, settings))
+    return sparse.vstack(parts, format="csr")[np.argsort(np.concatenate(readers))]
+
+
+def _cohorts(band: Ints, profiles: Profiles, size: int) -> Iterator[Ints]:
+    alike = np.lexsort((profiles.gender, profiles.age_group)).astype(np.int32)
+    for number in np.unique(band[band >= 0]):
+        members = alike[band[alike] == number]
+        yield from np.array_split(members, -(-len(members) // size))
+
+
+def _fill_cohort(residuals: sparse.csr_array, near: Floats, settings: Settings) -> sparse.csr_array:
+    rated = with_values(residuals, np.ones_like(residuals.data))
+    weights = sparse.csr_array(near)
+    weights = select(weights, strongest(row_numbers(weights), weights.data, settings.near_readers))
+    reader, other = row_numbers(weights), weights.indices
+    common = rated[reader].multiply(rated[other])
+    deviation = common.multiply(residuals[reader] - residuals[other]).sum(axis=1) / common.sum(
+        axis=1
+    )
+
+    support = weights @ rated
+    support = support - support.multiply(rated)
+    support.sort_indices()
+    support = select(support, strongest(row_numbers(support), support.data, settings.per_reader))
+    if not support.nnz:
+        return support
+    row, book = row_numbers(support), support.indices
+    totals = weights @ residuals + with_values(weights, weights.data * deviation) @ rated
+    totals.sort_indices()
+    typical = weights.sum(axis=1) / np.maximum(np.diff(weights.indptr), 1)
+    guesses = totals[row, book] / (support.data + settings.shrink * typical[row])
+    return with_values(support, guesses.astype(np.float32))

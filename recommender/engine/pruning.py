@@ -1,0 +1,56 @@
+"""Keeping sparse products small: a block of rows at a time, and only each row's strongest."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from recommender.engine.data import Flags, Floats, Ints
+
+BLOCK_CELLS = 2**22
+
+
+def blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
+    """Runs of rows that would fit in memory even if full. Always one run at least."""
+    size = max(1, BLOCK_CELLS // max(1, n_columns))
+    return (slice(start, min(start + size, n_rows)) for start in range(0, max(1, n_rows), size))
+
+
+def row_numbers(matrix: sparse.csr_array) -> Ints:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def strongest(row: Ints, strength: Floats, count: int) -> Flags:
+    """Marks the `count` strongest entries of each row. `row` ascends; the earlier wins a tie."""
+    keep = np.ones(len(row), dtype=np.bool_)
+    sizes: NDArray[np.intp] = np.bincount(row)
+    ends = np.cumsum(sizes)
+    crowded = sizes > count
+    for size, end in zip(sizes[crowded].tolist(), ends[crowded].tolist(), strict=True):
+        values = strength[end - size : end]
+        cut = np.partition(values, -count)[-count]
+        chosen = values > cut
+        chosen[(values == cut).nonzero()[0][: count - np.count_nonzero(chosen)]] = True
+        keep[end - size : end] = chosen
+    return keep
+
+
+def select(matrix: sparse.csr_array, keep: Flags) -> sparse.csr_array:
+    """The matrix with only the marked entries. Stored zeros stay stored."""
+    kept = np.flatnonzero(keep)
+    starts = np.searchsorted(kept, matrix.indptr).astype(matrix.indptr.dtype)
+    return sparse.csr_array((matrix.data[kept], matrix.indices[kept], starts), shape=matrix.shape)
+
+
+def with_values(matrix: sparse.csr_array, values: Floats | Ints) -> sparse.csr_array:
+    """Other values in the same places, sharing the matrix's index arrays."""
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def entries(matrix: sparse.csr_array, rows: NDArray[np.integer]) -> tuple[Ints, Ints]:
+    """Where the entries of `rows` lie in the matrix's data, and how many each row has."""
+    starts = matrix.indptr[rows]
+    sizes = matrix.indptr[rows + 1] - starts
+    return np.arange(sizes.sum()) + np.repeat(starts - (np.cumsum(sizes) - sizes), sizes), sizes

@@ -1,0 +1,127 @@
+"""Stars predicted from like-minded readers and their fills. See docs/methods/slope-one.md."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from recommender.engine import biases, filling, neighbours
+from recommender.engine.data import MIN_READERS, Floats, History, Interactions, Ints, Profiles
+from recommender.engine.pruning import entries, with_values
+
+
+@dataclass(frozen=True)
+class Settings:
+    fills: bool = True
+    # What a neighbour's fill counts for, beside a real rating.
+    fill_weight: float = 0.3
+    # As if neighbours with this much similarity in all had rated the book exactly as expected.
+    shrink: float = 0.1
+    # A book enters the list when it is predicted more stars than this.
+    listed_above: float = 2.5
+    bias: biases.Settings = field(default_factory=biases.Settings)
+    fill: filling.Settings = field(default_factory=filling.Settings)
+    search: neighbours.Settings = field(default_factory=neighbours.Settings)
+
+
+@dataclass(frozen=True)
+class Model:
+    settings: Settings
+    bias: biases.Model
+    readers: neighbours.Readers
+    # Readers by books: guessed residuals, kept apart from the real ratings.
+    fills: sparse.csr_array
+
+
+@dataclass(frozen=True)
+class Evidence:
+    predicted_stars: float
+    # The neighbours who really rated the book, and the mean of their stars. Fills don't count.
+    raters: int
+    mean_stars: float
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """All that the method says to one reader, with an entry per book."""
+
+    stars: Floats
+    scores: Floats
+    raters: Ints
+    total_stars: Floats
+
+    def evidence(self, book: int) -> Evidence | None:
+        if self.scores[book] <= 0:
+            return None
+        raters = int(self.raters[book])
+        return Evidence(float(self.stars[book]), raters, float(self.total_stars[book]) / raters)
+
+
+DEFAULTS = Settings()
+NO_PROFILE = Profiles.unknown(1)
+
+
+def fit(
+    interactions: Interactions, profiles: Profiles | None = None, settings: Settings = DEFAULTS
+) -> Model:
+    profiles = profiles or Profiles.unknown(interactions.n_readers)
+    rated = interactions.where(interactions.rated)
+    bias = biases.fit(rated, settings.bias)
+    readers = neighbours.Readers.of(rated, bias, profiles, settings.search)
+    filled = sparse.csr_array(readers.stars.shape, dtype=np.float32)
+    if settings.fills:
+        residuals = with_values(readers.stars, readers.residual)
+        filled = filling.fill(readers.stars, residuals, profiles, settings.fill)
+    return Model(settings, bias, readers, filled)
+
+
+def nearest(
+    model: Model, history: History, profile: Profiles = NO_PROFILE
+) -> neighbours.Neighbours:
+    """The readers behind every figure. Age group and gender serve where ratings find nobody."""
+    search = model.settings.search
+    found = neighbours.by_ratings(model.readers, model.bias, history, search)
+    if len(found.reader):
+        return found
+    return neighbours.by_attributes(model.readers, profile, history.own_row, search)
+
+
+def estimate(model: Model, history: History, profile: Profiles = NO_PROFILE) -> Estimate:
+    """One search for a caller that wants stars, scores and evidence together."""
+    settings, ratings = model.settings, model.readers.stars
+    n_books = ratings.shape[1]
+    near = nearest(model, history, profile)
+    places, sizes = entries(ratings, near.reader)
+    book, similarity = ratings.indices[places], np.repeat(near.similarity, sizes)
+    real_weight = np.bincount(book, similarity, n_books)
+    pull = np.bincount(book, similarity * model.readers.residual[places], n_books)
+
+    filled, sizes = entries(model.fills, near.reader)
+    fill_weight = np.repeat(near.similarity * settings.fill_weight, sizes)
+    weight = real_weight + np.bincount(model.fills.indices[filled], fill_weight, n_books)
+    pull = pull + np.bincount(
+        model.fills.indices[filled], fill_weight * model.fills.data[filled], n_books
+    )
+    offset = pull / np.maximum(weight + settings.shrink, 1e-12)
+    stars = biases.as_stars(biases.expected(model.bias, history) + offset.astype(np.float32))
+
+    raters = np.bincount(book, minlength=n_books).astype(np.int32)
+    scores = (real_weight * (stars - settings.listed_above).clip(min=0)).astype(np.float32)
+    scores[raters < MIN_READERS] = 0
+    scores[history.book] = 0
+    total_stars = np.bincount(book, ratings.data[places], n_books).astype(np.float32)
+    return Estimate(stars, scores, raters, total_stars)
+
+
+def predict(model: Model, history: History, profile: Profiles, books: Ints) -> Floats:
+    return estimate(model, history, profile).stars[books]
+
+
+def score(model: Model, history: History, profile: Profiles = NO_PROFILE) -> Floats:
+    return estimate(model, history, profile).scores
+
+
+def explain(
+    model: Model, history: History, book: int, profile: Profiles = NO_PROFILE
+) -> Evidence | None:
+    return estimate(model, history, profile).evidence(book)
