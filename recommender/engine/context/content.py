@@ -1,0 +1,141 @@
+"""Stage 5: books like the reader's own, and books with the words that they last searched for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+
+from recommender.engine.context.inputs import Reader, Searches
+from recommender.engine.context.settings import Settings
+from recommender.engine.data import Catalogue, Floats, Ints, best, is_liked
+
+WORDS_SHARE, GENRES_SHARE, AUTHOR_SHARE = 0.5, 0.25, 0.25
+# The paper's threshold.
+ENJOYED_STARS = 3.0
+# Only so many of the reader's latest books of each kind are compared.
+LATEST = 20
+# A stem in more books than this says little about likeness, and would cost most of the time.
+COMMON_STEM_BOOKS = 300
+BOOKS_PER_SEARCH = 3
+
+Relation = Literal["liked", "rated", "wished", "viewed"]
+
+
+@dataclass(frozen=True)
+class Model:
+    author: Ints
+    # Books by genres, with rows of unit length.
+    genres: sparse.csr_array
+    # Books by the stems that are not common.
+    words: sparse.csr_array
+    # Stems by books.
+    postings: sparse.csr_array
+
+
+@dataclass(frozen=True)
+class SimilarEvidence:
+    # The reader's own book. "rated" is three stars or more, but short of liked.
+    book: int
+    relation: Relation
+
+
+@dataclass(frozen=True)
+class SearchEvidence:
+    # The stems of the last search that the title or description has.
+    stems: tuple[int, ...]
+
+
+def fit(catalogue: Catalogue) -> Model:
+    genres = catalogue.genres.astype(np.float32)
+    n_genres = np.diff(genres.indptr)
+    genres.data /= np.sqrt(np.repeat(n_genres, n_genres))
+    postings = catalogue.words.T.tocsr()
+    words = catalogue.words.copy()
+    words.data[np.diff(postings.indptr)[words.indices] > COMMON_STEM_BOOKS] = 0
+    words.eliminate_zeros()
+    return Model(catalogue.author, genres, words, postings)
+
+
+def similar(model: Model, reader: Reader, settings: Settings) -> Floats:
+    """The weighted sum of each book's likeness to the reader's own."""
+    sources = _sources(reader, settings)
+    if not sources:
+        return np.zeros(len(model.author), dtype=np.float32)
+    books = np.array(list(sources))
+    weights = np.array([weight for _, weight in sources.values()], dtype=np.float32)
+    own_words = model.words[books]
+    stem_weights = own_words.data * np.repeat(weights, np.diff(own_words.indptr))
+    total: Floats = WORDS_SHARE * (stem_weights @ model.postings[own_words.indices])
+    total += GENRES_SHARE * (model.genres @ (weights @ model.genres[books]))
+    authors = model.author[books]
+    theirs = np.flatnonzero(np.isin(model.author, authors[authors >= 0]))
+    total[theirs] += AUTHOR_SHARE * ((model.author[theirs, None] == authors) @ weights)
+    total[books] = 0
+    return total
+
+
+def explain_similar(model: Model, reader: Reader, book: int, settings: Settings) -> SimilarEvidence:
+    sources = _sources(reader, settings)
+    books = np.array(list(sources))
+    likeness = (
+        WORDS_SHARE * _products(model.words, books, book)
+        + GENRES_SHARE * _products(model.genres, books, book)
+        + AUTHOR_SHARE * ((model.author[books] == model.author[book]) & (model.author[book] >= 0))
+    )
+    source = int(books[np.argmax(likeness * [weight for _, weight in sources.values()])])
+    return SimilarEvidence(source, sources[source][0])
+
+
+def matches(model: Model, stems: Ints) -> Floats:
+    """The weight of the stems in each book's words, times the share of them that it has."""
+    weight = np.zeros(len(model.author), dtype=np.float32)
+    found = np.zeros_like(weight)
+    for stem in stems:
+        entries = _row(model.postings, stem)
+        weight[model.postings.indices[entries]] += model.postings.data[entries]
+        found[model.postings.indices[entries]] += 1 / len(stems)
+    return weight * found
+
+
+def explain_search(model: Model, reader: Reader, book: int) -> SearchEvidence:
+    postings, stems = model.postings, reader.last_search.tolist()
+    return SearchEvidence(tuple(s for s in stems if book in postings.indices[_row(postings, s)]))
+
+
+def sought(model: Model, searches: Searches, n_readers: int) -> sparse.csr_array:
+    """Readers by books: the best matches of each of their searches."""
+    found: dict[bytes, list[int]] = {}
+    pairs: set[tuple[int, int]] = set()
+    for search, reader in enumerate(searches.reader.tolist()):
+        stems = searches.stems.indices[_row(searches.stems, search)]
+        if (key := stems.tobytes()) not in found:
+            found[key] = best(matches(model, stems), BOOKS_PER_SEARCH).tolist()
+        pairs.update((reader, book) for book in found[key])
+    readers, books = np.array(list(pairs), dtype=np.int32).reshape(-1, 2).T
+    ones = np.ones(len(pairs), dtype=np.float32)
+    return sparse.csr_array((ones, (readers, books)), shape=(n_readers, len(model.author)))
+
+
+def _sources(reader: Reader, settings: Settings) -> dict[int, tuple[Relation, float]]:
+    history = reader.history
+    sources: dict[int, tuple[Relation, float]] = {}
+    browsed: tuple[tuple[Ints, Relation, float], ...] = (
+        (reader.viewed, "viewed", settings.viewed),
+        (reader.wished, "wished", settings.wished),
+    )
+    for books, relation, weight in browsed:
+        unread = books[~np.isin(books, history.book)]
+        sources |= dict.fromkeys(unread[-LATEST:].tolist(), (relation, weight))
+    enjoyed = history.where(history.liked | (history.stars >= ENJOYED_STARS))
+    latest = zip(enjoyed.book[-LATEST:].tolist(), is_liked(enjoyed.stars[-LATEST:]), strict=True)
+    return sources | {book: ("liked", 1.0) if liked else ("rated", 0.5) for book, liked in latest}
+
+
+def _products(matrix: sparse.csr_array, rows: Ints, row: int) -> Floats:
+    products: Floats = matrix[rows].multiply(matrix[np.full(len(rows), row)]).sum(axis=1)
+    return products
+
+
+def _row(matrix: sparse.csr_array, row: int) -> slice:
+    return slice(matrix.indptr[row], matrix.indptr[row + 1])

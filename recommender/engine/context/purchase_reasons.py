@@ -1,0 +1,86 @@
+"""Stage 7: stems shared by the reader's searches and the reasons that a book was bought for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recommender.engine.context.circles import Circle
+from recommender.engine.context.groups import Groups
+from recommender.engine.context.inputs import Purchases, Reader
+from recommender.engine.context.interest import spans
+from recommender.engine.data import MIN_READERS, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Model:
+    """One entry per stem, book and buyer, in that order, where the pair has five buyers."""
+
+    stem: Ints
+    book: Ints
+    buyer: Ints
+    # Numbers the pairs of stem and book.
+    pair: Ints
+    n_books: int
+
+
+@dataclass(frozen=True)
+class PurchaseEvidence:
+    # Show the reader's own word for this stem, never a buyer's.
+    stem: int
+    buyers: int
+
+
+@dataclass(frozen=True)
+class Matches:
+    """One entry per searched stem and book with five buyers other than the reader."""
+
+    stem: Ints
+    book: Ints
+    buyers: NDArray[np.intp]
+    credit: Floats
+
+
+def fit(purchases: Purchases, n_books: int) -> Model:
+    purchase, stem = purchases.stems.nonzero()
+    rows = np.column_stack([stem, purchases.book[purchase], purchases.reader[purchase]])
+    rows = np.unique(rows.astype(np.int32), axis=0)
+    pairs = rows[:, 0].astype(np.int64) * n_books + rows[:, 1]
+    _, pair, buyers = np.unique(pairs, return_inverse=True, return_counts=True)
+    kept = buyers[pair] >= MIN_READERS
+    stem, book, buyer = np.ascontiguousarray(rows[kept].T)
+    return Model(stem, book, buyer, pair[kept].astype(np.int32), n_books)
+
+
+def match(model: Model, reader: Reader, groups: Groups, circles: list[Circle]) -> Matches:
+    """A stem earns 1, and up to 1 more by the share of inner circles that hold five buyers."""
+    entries = spans(
+        np.searchsorted(model.stem, reader.searched),
+        np.searchsorted(model.stem, reader.searched, side="right"),
+    )
+    entries = entries[model.buyer[entries] != reader.history.own_row]
+    _, first, pair, buyers = np.unique(
+        model.pair[entries], return_index=True, return_inverse=True, return_counts=True
+    )
+    credit = np.ones(len(first), dtype=np.float32)
+    buyer, inner = model.buyer[entries], circles[1:] if len(entries) else []
+    for circle in inner:
+        by_group = circle.similarity is None
+        inside = groups.holds(circle.selection, buyer) if by_group else np.isin(buyer, circle.rows)
+        credit += (np.bincount(pair[inside], minlength=len(first)) >= MIN_READERS) / len(inner)
+    kept = buyers >= MIN_READERS
+    rows = entries[first[kept]]
+    return Matches(model.stem[rows], model.book[rows], buyers[kept], credit[kept])
+
+
+def term(model: Model, matches: Matches) -> Floats:
+    """c / (c + 1) for a book's total credit c, so that one stem gives a half."""
+    credit = np.zeros(model.n_books, dtype=np.float32)
+    np.add.at(credit, matches.book, matches.credit)
+    return credit / (credit + 1)
+
+
+def explain(matches: Matches, book: int) -> PurchaseEvidence:
+    rows = np.flatnonzero(matches.book == book)
+    row = max(rows, key=lambda row: (matches.credit[row], matches.buyers[row]))
+    return PurchaseEvidence(int(matches.stem[row]), int(matches.buyers[row]))
