@@ -14,12 +14,13 @@ from recommender.engine.pruning import entries, row_numbers, select, strongest
 
 @dataclass(frozen=True)
 class Settings:
-    count: int = 100
+    count: int = 250
     # A quick search of at most `raters_per_book` picks the `shortlist` that is compared in full.
-    shortlist: int = 300
+    shortlist: int = 400
     raters_per_book: int = 1000
     # The number of co-rated books at which the common-rating weight reaches one half.
     common_half: float = 10
+    half_life_books: float = 7
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Neighbours:
 
     reader: Ints
     similarity: Floats
+    # How much each neighbour's reading overlaps what the reader has read lately.
+    overlap: Floats
 
 
 @dataclass(frozen=True)
@@ -93,7 +96,9 @@ def by_ratings(
     weight = np.bincount(other, same_side, len(shortlist)) / (common + settings.common_half)
     similarity = (cosine * weight).astype(np.float32)
     nearest = best(similarity, settings.count)
-    return Neighbours(shortlist[nearest], similarity[nearest])
+    lately = np.bincount(other, history.recency(settings.half_life_books)[own], len(shortlist))
+    overlap = (lately / np.sqrt(sizes)).astype(np.float32)
+    return Neighbours(shortlist[nearest], similarity[nearest], overlap[nearest])
 
 
 def by_attributes(
@@ -109,4 +114,4 @@ def by_attributes(
     if own_row >= 0:
         similarity[own_row] = 0
     nearest = best(similarity, settings.count)
-    return Neighbours(nearest, similarity[nearest])
+    return Neighbours(nearest, similarity[nearest], np.ones(len(nearest), dtype=np.float32))

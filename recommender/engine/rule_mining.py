@@ -28,7 +28,7 @@ class Settings:
     min_readers: int = MIN_READERS
     min_support: float = 0.0002
     min_confidence: float = 0.02
-    min_lift: float = 1.2
+    min_lift: float = 1.5
     rules_per_book: int = 100
     # Rules from two books are mined among this many of the most read. Zero mines none.
     pair_books: int = 300
@@ -38,7 +38,7 @@ class Settings:
     pair_weight: float = 0.1
     miner: itemsets.Miner = "numpy"
     metric: Metric = "all"
-    half_life_books: float = 10
+    half_life_books: float = 7
     half_life_days: float = 0
     long_tail_share: float = 0
 

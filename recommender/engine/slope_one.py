@@ -16,9 +16,11 @@ class Settings:
     # What a neighbour's fill counts for, beside a real rating.
     fill_weight: float = 0.3
     # As if neighbours with this much similarity in all had rated the book exactly as expected.
-    shrink: float = 0.1
+    shrink: float = 0.4
     # A book enters the list when it is predicted more stars than this.
-    listed_above: float = 2.5
+    listed_above: float = 3
+    # How strongly a list favours neighbours who share the reader's recent books.
+    overlap_power: float = 3
     bias: biases.Settings = field(default_factory=biases.Settings)
     fill: filling.Settings = field(default_factory=filling.Settings)
     search: neighbours.Settings = field(default_factory=neighbours.Settings)
@@ -93,6 +95,7 @@ def estimate(model: Model, history: History, profile: Profiles = NO_PROFILE) -> 
     near = nearest(model, history, profile)
     places, sizes = entries(ratings, near.reader)
     book, similarity = ratings.indices[places], np.repeat(near.similarity, sizes)
+    votes = np.repeat(near.similarity * near.overlap**settings.overlap_power, sizes)
     real_weight = np.bincount(book, similarity, n_books)
     pull = np.bincount(book, similarity * model.readers.residual[places], n_books)
 
@@ -106,7 +109,9 @@ def estimate(model: Model, history: History, profile: Profiles = NO_PROFILE) -> 
     stars = biases.as_stars(biases.expected(model.bias, history) + offset.astype(np.float32))
 
     raters = np.bincount(book, minlength=n_books).astype(np.int32)
-    scores = (real_weight * (stars - settings.listed_above).clip(min=0)).astype(np.float32)
+    scores = (
+        np.bincount(book, votes, n_books) * (stars - settings.listed_above).clip(min=0)
+    ).astype(np.float32)
     scores[raters < MIN_READERS] = 0
     scores[history.book] = 0
     total_stars = np.bincount(book, ratings.data[places], n_books).astype(np.float32)
