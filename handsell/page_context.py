@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.functional import SimpleLazyObject
+
+from accounts.access import current_reader
+from accounts.models import Reader
+
+
+def page_context(request: HttpRequest) -> dict[str, Any]:
+    return {
+        "library_name": settings.LIBRARY_NAME,
+        "has_mail": settings.HAS_MAIL,
+        "reader": SimpleLazyObject(lambda: current_reader(request)),
+        "has_simulated_readers": SimpleLazyObject(
+            Reader.objects.filter(kind=Reader.Kind.SIMULATED).exists
+        ),
+    }

@@ -1,0 +1,1 @@
+UNFOLD = {"SITE_TITLE": "Handsell", "SITE_HEADER": "Librarian’s desk"}

@@ -1,0 +1,93 @@
+"""Apps, pages, language, mail and logs."""
+
+from pathlib import Path
+
+from handsell.settings.environment import SITE_URL as SITE_URL
+from handsell.settings.environment import env, site
+
+_package = Path(__file__).resolve().parents[1]
+# A wheel carries these folders inside the package, a checkout beside it.
+_assets = _package if (_package / "templates").is_dir() else _package.parent
+
+LIBRARY_NAME = env.str("HANDSELL_NAME", "Handsell")
+
+INSTALLED_APPS = [
+    "handsell",
+    "accounts",
+    "library.jobs",
+    "library.catalog",
+    "library.reading",
+    "library.browse",
+    "library.imports",
+    "recommender",
+    "unfold",
+    "unfold.contrib.filters",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "rest_framework",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "handsell.middleware.RefusalMiddleware",
+]
+
+ROOT_URLCONF = "handsell.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "handsell.page_context.page_context",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_assets / "static"]
+# Served from where they are installed, so there is no collectstatic step to forget.
+WHITENOISE_USE_FINDERS = True
+
+LANGUAGE_CODE = env.str("HANDSELL_LANGUAGE", "en-gb")
+LOCALE_PATHS = [_package / "locale"]
+TIME_ZONE = env.str("HANDSELL_TIME_ZONE", "UTC")
+CURRENCY = env.str("HANDSELL_CURRENCY", "USD").upper()
+
+# Without a mail server nothing is sent and nothing is logged: a reset link is a password.
+globals().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("HANDSELL_FROM_EMAIL", f"library@{site.hostname or 'localhost'}")
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Warnings about refused requests would list what people asked for.
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+}

@@ -1,0 +1,31 @@
+"""The database, the cache and files."""
+
+from handsell.settings.environment import DATA_DIR, env
+
+_database_url = env.str("DATABASE_URL", "")
+_database = (
+    env.db_url_config(_database_url)
+    if _database_url
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "handsell.sqlite3"}
+)
+if _database["ENGINE"].endswith("sqlite3"):
+    _database["OPTIONS"] = {
+        # In the default mode, a transaction that reads and then writes fails without waiting.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+    }
+DATABASES = {"default": {**_database, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Rate limits count here, so they are shared by every process and outlive a Redis outage.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "handsell_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+# No URL serves this folder: views hand out its files, each after its own access check.
+MEDIA_ROOT = DATA_DIR / "files"
