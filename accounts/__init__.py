@@ -1,0 +1,1 @@
+"""Logins, readers and what they choose to tell us."""

@@ -1,0 +1,85 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts import tipi
+
+
+class User(AbstractUser):
+    """A login. All that the library knows of the person hangs on their Reader."""
+
+
+class Reader(models.Model):
+    class Kind(models.TextChoices):
+        MEMBER = "member", _("Member")
+        IMPORTED = "imported", _("Imported")
+        SIMULATED = "simulated", _("Simulated")
+        # The starter library's login, whose history is made up too.
+        SAMPLE = "sample", _("Sample login")
+
+    SIMULATED_KINDS = (Kind.SIMULATED, Kind.SAMPLE)
+
+    class AgeGroup(models.IntegerChoices):
+        UNDER_20 = 0, _("Under 20")
+        TWENTIES = 1, _("20 to 29")
+        THIRTIES = 2, _("30 to 39")
+        FORTIES = 3, _("40 to 49")
+        FIFTIES = 4, _("50 to 59")
+        FROM_60 = 5, _("60 or over")
+
+    class Gender(models.IntegerChoices):
+        WOMAN = 0, _("Woman")
+        MAN = 1, _("Man")
+        ANOTHER = 2, _("Another gender")
+
+    user = models.OneToOneField(User, null=True, blank=True, on_delete=models.CASCADE)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.MEMBER, db_index=True)
+    source = models.CharField(max_length=30, blank=True)
+    source_id = models.CharField(max_length=64, blank=True)
+    display_name = models.CharField(_("display name"), max_length=40, blank=True)
+    joined_at = models.DateTimeField(_("joined"), auto_now_add=True)
+
+    age_group = models.SmallIntegerField(_("age group"), choices=AgeGroup, null=True, blank=True)
+    gender = models.SmallIntegerField(_("gender"), choices=Gender, null=True, blank=True)
+    # GeoNames ids. Coordinates are never kept.
+    city = models.IntegerField(null=True, blank=True)
+    country = models.IntegerField(null=True, blank=True)
+    keeps_history = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["source", "source_id"],
+                condition=~models.Q(source=""),
+                name="one_reader_per_source_id",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.user.username if self.user else f"{self.source} {self.source_id}"
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.kind in self.SIMULATED_KINDS
+
+    @property
+    def public_name(self) -> str:
+        """What other readers see. Never the username, which is half of a sign-in."""
+        if self.kind == self.Kind.SIMULATED:
+            return gettext("A simulated reader")
+        return self.display_name or gettext("A reader")
+
+
+class Personality(models.Model):
+    """A reader's ten TIPI answers. A table of its own, so that no admin page can reach it."""
+
+    reader = models.OneToOneField(Reader, primary_key=True, on_delete=models.CASCADE)
+    answers = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Personality {self.pk}"
+
+    @property
+    def scores(self) -> list[tipi.Score]:
+        return tipi.scores(self.answers)

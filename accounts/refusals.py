@@ -1,0 +1,34 @@
+"""Saying no to a reader, the same way on a page and in the API."""
+
+import time
+from dataclasses import dataclass
+
+from django.core.cache import cache
+from django.utils.translation import gettext as _
+
+from accounts.models import Reader
+
+
+class Refusal(Exception):  # noqa: N818
+    """A request that cannot be granted. The message is for the reader, and names the cause."""
+
+    status = 409
+
+
+class TooOften(Refusal):
+    status = 429
+
+
+@dataclass(frozen=True)
+class RateLimit:
+    action: str
+    times: int
+    seconds: int
+
+    def count(self, reader: Reader) -> None:
+        """Notes one more attempt, and refuses it past the limit."""
+        key = f"limit:{self.action}:{reader.pk}:{int(time.time() // self.seconds)}"
+        attempts = cache.get(key, 0) + 1
+        if attempts > self.times:
+            raise TooOften(_("You have done that too often. Please wait a while and try again."))
+        cache.set(key, attempts, self.seconds)
