@@ -1,0 +1,1 @@
+"""One small app per subject."""

@@ -1,0 +1,27 @@
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import cache_control
+
+from accounts.access import current_reader
+from library.catalog.models import Book
+from library.reading.history import record_view
+
+
+def book(request: HttpRequest, pk: int) -> HttpResponse:
+    """A withdrawn book keeps its page, since shelves and orders still lead there."""
+    book = get_object_or_404(Book.objects.select_related("series"), pk=pk)
+    record_view(current_reader(request), book)
+    context = {
+        "book": book,
+        "credits": book.credits.select_related("author"),
+        "editions": book.editions.order_by("format", "-year", "pk"),
+    }
+    return render(request, "browse/book.html", context)
+
+
+@cache_control(public=True, max_age=24 * 3600)
+def cover(request: HttpRequest, pk: int) -> FileResponse:
+    book = get_object_or_404(Book, pk=pk)
+    if not book.cover:
+        raise Http404
+    return FileResponse(book.cover.open())

@@ -1,0 +1,1 @@
+"""Books, editions, authors, series and genres, and the search over them."""

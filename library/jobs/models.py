@@ -1,0 +1,45 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Job(models.Model):
+    """The row is the truth; the Celery message only says "look now"."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting", _("Waiting")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+
+    UNFINISHED = (Status.WAITING, Status.RUNNING)
+
+    function = models.CharField(max_length=200)
+    arguments = models.JSONField(default=dict)
+    # Of the jobs that share a key, only one is unfinished at a time.
+    key = models.CharField(max_length=100, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_index=True)
+    attempts = models.SmallIntegerField(default=0)
+    lease_ends_at = models.DateTimeField(null=True, blank=True)
+    percent = models.SmallIntegerField(default=0)
+    stage = models.CharField(max_length=200, blank=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["key"],
+                condition=models.Q(status__in=["waiting", "running"]) & ~models.Q(key=""),
+                name="one_unfinished_job_per_key",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.function} ({self.status})"
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status not in self.UNFINISHED
+
+    def report(self, percent: float, stage: str = "") -> None:
+        Job.objects.filter(pk=self.pk).update(percent=round(percent), stage=stage)

@@ -1,0 +1,1 @@
+"""Ratings, shelves, reviews, and what a reader viewed and searched for."""

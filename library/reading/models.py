@@ -1,0 +1,121 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Reader
+from library.catalog.models import Book
+
+
+class Rating(models.Model):
+    # Millions of rows: the two indexes below serve both keys.
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="ratings", db_index=False)
+    book = models.ForeignKey(Book, models.CASCADE, related_name="ratings", db_index=False)
+    stars = models.FloatField()
+    # The order among this reader's ratings. Empty where the source had none.
+    position = models.IntegerField(null=True)
+    rated_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["book", "stars"], name="rating_by_book")]
+        constraints = [
+            models.UniqueConstraint(fields=["reader", "book"], name="one_rating"),
+            models.CheckConstraint(
+                condition=models.Q(stars__gte=0.25, stars__lte=5), name="stars_in_range"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.stars:g} stars"
+
+
+class Reading(models.Model):
+    """Where a reader stands with a book. A rated book counts as read without one of these."""
+
+    class Status(models.TextChoices):
+        WANT = "want", _("Want to read")
+        READING = "reading", _("Reading")
+        READ = "read", _("Read")
+        UNFINISHED = "unfinished", _("Did not finish")
+
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="readings", db_index=False)
+    book = models.ForeignKey(Book, models.CASCADE, related_name="readings")
+    status = models.CharField(max_length=10, choices=Status)
+    finished_on = models.DateField(null=True, blank=True)
+    changed_at = models.DateTimeField(null=True, default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["reader", "book"], name="one_reading")]
+
+    def __str__(self) -> str:
+        return self.get_status_display()
+
+
+class Shelf(models.Model):
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="shelves")
+    name = models.CharField(_("name"), max_length=60)
+    is_public = models.BooleanField(_("anyone with the link can see it"), default=False)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["reader", "name"], name="one_shelf_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ShelfItem(models.Model):
+    shelf = models.ForeignKey(Shelf, models.CASCADE, related_name="items")
+    book = models.ForeignKey(Book, models.CASCADE, related_name="shelf_items")
+    added_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["shelf", "book"], name="once_a_shelf")]
+
+    def __str__(self) -> str:
+        return f"{self.book} on {self.shelf}"
+
+
+class Review(models.Model):
+    MAX_LENGTH = 20_000
+
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="reviews")
+    book = models.ForeignKey(Book, models.CASCADE, related_name="reviews")
+    text = models.TextField(_("your review"), max_length=MAX_LENGTH)
+    has_spoilers = models.BooleanField(_("it gives the plot away"), default=False)
+    # Imported reviews wait for their writer to publish them.
+    is_published = models.BooleanField(default=True)
+    is_hidden = models.BooleanField(_("hidden by a librarian"), default=False)
+    # From -1 to 1; empty until the background job has read the text.
+    sentiment = models.FloatField(null=True, editable=False)
+    written_at = models.DateTimeField(_("written"), default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["reader", "book"], name="one_review")]
+
+    def __str__(self) -> str:
+        return self.text[:60]
+
+
+class BookView(models.Model):
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="book_views")
+    book = models.ForeignKey(Book, models.CASCADE, related_name="views")
+    viewed_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["reader", "book"], name="one_view")]
+
+    def __str__(self) -> str:
+        return str(self.book)
+
+
+class Search(models.Model):
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="searches")
+    text = models.CharField(max_length=200)
+    found_nothing = models.BooleanField(default=False)
+    searched_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["reader", "text"], name="one_search")]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,44 @@
+"""Giving and taking back stars."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import Avg, Count, Max, OuterRef, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from accounts.models import Reader
+from library.batches import batches
+from library.catalog.models import Book
+from library.reading.models import Rating, Reading
+
+
+@transaction.atomic
+def rate(reader: Reader, book: Book, stars: float) -> Rating:
+    """Changing the stars of an old rating leaves it where it is in the reader's history."""
+    last = reader.ratings.aggregate(last=Max("position", default=0))["last"]
+    rating, _ = Rating.objects.update_or_create(
+        reader=reader,
+        book=book,
+        defaults={"stars": stars},
+        create_defaults={"stars": stars, "position": last + 1, "rated_at": timezone.now()},
+    )
+    reader.readings.filter(book=book, status=Reading.Status.WANT).delete()
+    refresh_rating_totals([book.pk])
+    return rating
+
+
+@transaction.atomic
+def unrate(reader: Reader, book: Book) -> None:
+    reader.ratings.filter(book=book).delete()
+    refresh_rating_totals([book.pk])
+
+
+def refresh_rating_totals(book_ids: Iterable[int]) -> None:
+    """Call after writing or deleting ratings in bulk."""
+    ratings = Rating.objects.filter(book=OuterRef("pk")).values("book")
+    for batch in batches(book_ids):
+        Book.objects.filter(pk__in=batch).update(
+            rating_count=Coalesce(Subquery(ratings.annotate(n=Count("*")).values("n")), 0),
+            rating_mean=Subquery(ratings.annotate(mean=Avg("stars")).values("mean")),
+        )
