@@ -2,10 +2,19 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from django.test import Client
+from hypothesis import settings as hypothesis_settings
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
-settings.load_profile("seeded")
+from accounts.models import User
+from handsell.librarians import update_librarian_group
+from library.jobs import runner
+from library.jobs.models import Job
+from tests.factories import PASSWORD, make_member
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=40, database=None
+)
+hypothesis_settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
@@ -15,3 +24,37 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("No research data: set HANDSELL_TEST_DATA to its folder")
     return folder
+
+
+@pytest.fixture
+def reader(db, client):
+    """A member, signed in on `client`."""
+    member = make_member("ana")
+    client.force_login(member.user)
+    return member
+
+
+@pytest.fixture
+def librarian(db):
+    user = User.objects.create_user("librarian", password=PASSWORD, is_staff=True)
+    user.groups.add(update_librarian_group())
+    return user
+
+
+@pytest.fixture
+def desk(librarian):
+    """A client signed in as a librarian."""
+    client = Client()
+    client.force_login(librarian)
+    return client
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Does what a worker would, in this process."""
+
+    def run():
+        while job := Job.objects.filter(status=Job.Status.WAITING).order_by("pk").first():
+            runner.run(job.pk)
+
+    return run
