@@ -17,6 +17,8 @@ INSTALLED_APPS = [
     "library.jobs",
     "library.catalog",
     "library.reading",
+    "library.shop",
+    "library.lending",
     "library.browse",
     "library.imports",
     "recommender",

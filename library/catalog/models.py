@@ -179,9 +179,18 @@ class Edition(models.Model):
     currency = models.CharField(_("currency"), max_length=3, default=default_currency)
     free_to_read = models.BooleanField(_("free to read"), default=False)
     lendable_copies = models.PositiveSmallIntegerField(_("lendable copies"), default=0)
+    # The starter library's own, which the test checkout gives away. Set it with or after the file.
+    is_sample = models.BooleanField(default=False, editable=False)
 
     def __str__(self) -> str:
         return f"{self.book.title} ({self.get_format_display()})"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        # Another file makes it the library's own stock, which must be paid for.
+        sample = Edition.objects.filter(pk=self.pk, is_sample=True)
+        if self.pk and sample.exclude(file=self.file.name or "").update(is_sample=False):
+            self.is_sample = False
+        super().save(*args, **kwargs)
 
     @property
     def price_label(self) -> str:

@@ -1,0 +1,1 @@
+"""Loans of e-books, and the queues for them."""

@@ -1,0 +1,48 @@
+"""What can be read or borrowed at this moment. Nothing here writes, or waits for a job."""
+
+from typing import Any
+
+from django.db.models import F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+
+from accounts.models import Reader
+from library.catalog.models import Edition
+from library.lending.models import Hold, Loan
+
+
+def ebooks() -> QuerySet[Edition]:
+    return Edition.objects.filter(format=Edition.Format.EBOOK).exclude(file="")
+
+
+def lendable() -> QuerySet[Edition]:
+    """Loans are read in the browser, so a PDF, which is for download only, is never lent."""
+    return ebooks().filter(
+        lendable_copies__gt=0, file__iendswith=".epub", free_to_read=False, book__withdrawn=False
+    )
+
+
+def count_of(rows: QuerySet[Any]) -> Subquery:
+    counted = rows.order_by().values(count=Func("pk", function="COUNT"))
+    return Subquery(counted, output_field=IntegerField())
+
+
+def with_demand(editions: QuerySet[Edition]) -> QuerySet[Any]:
+    """Adds `on_loan` and `queue_length` to each edition."""
+    return editions.annotate(
+        on_loan=count_of(Loan.objects.active().filter(edition=OuterRef("pk"))),
+        queue_length=count_of(Hold.objects.live().filter(edition=OuterRef("pk"))),
+    )
+
+
+def with_a_free_copy() -> QuerySet[Edition]:
+    """Whoever is in the queue comes before a newcomer."""
+    return with_demand(lendable()).filter(lendable_copies__gt=F("on_loan") + F("queue_length"))
+
+
+def available_now() -> Q:
+    """Over Book: it has an e-book that anyone can start at once."""
+    free_to_read = ebooks().filter(free_to_read=True)
+    return Q(pk__in=free_to_read.values("book")) | Q(pk__in=with_a_free_copy().values("book"))
+
+
+def has_loan(reader: Reader, edition: Edition) -> bool:
+    return Loan.objects.active().filter(reader=reader, edition=edition).exists()

@@ -1,0 +1,1 @@
+"""The cart, orders, payments and why readers buy."""

@@ -1,0 +1,36 @@
+"""What has been bought, for the rest of the library to ask."""
+
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+
+from accounts.models import Reader
+from library.batches import batches
+from library.catalog.models import Book, Edition
+from library.shop.models import Order, OrderItem
+
+
+def purchases() -> QuerySet[OrderItem]:
+    """What readers bought for themselves and kept. The date is `order__paid_at`."""
+    return OrderItem.objects.filter(
+        order__status=Order.Status.PAID, order__reader__isnull=False, is_gift=False
+    )
+
+
+def owned_items(reader: Reader) -> QuerySet[OrderItem]:
+    """Gifts too, since the buyer has to fetch an e-book to pass it on."""
+    paid = OrderItem.objects.filter(order__reader=reader, order__status=Order.Status.PAID)
+    # A test checkout bought the sample, not a file that a librarian has since put in its place.
+    return paid.exclude(order__method=Order.Method.TEST, edition__is_sample=False)
+
+
+def owns(reader: Reader, edition: Edition) -> bool:
+    return owned_items(reader).filter(edition=edition).exists()
+
+
+def bought_by(reader_ids: Iterable[int], book: Book) -> set[int]:
+    """Those of the readers who bought any edition of the book."""
+    buyers = purchases().filter(edition__book=book).values_list("order__reader", flat=True)
+    return {
+        buyer for batch in batches(reader_ids) for buyer in buyers.filter(order__reader__in=batch)
+    }
