@@ -1,4 +1,8 @@
+import uuid
+from typing import Self
+
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -54,6 +58,7 @@ class Shelf(models.Model):
     reader = models.ForeignKey(Reader, models.CASCADE, related_name="shelves")
     name = models.CharField(_("name"), max_length=60)
     is_public = models.BooleanField(_("anyone with the link can see it"), default=False)
+    link_key = models.UUIDField(default=uuid.uuid4, db_index=True, editable=False)
 
     class Meta:
         ordering = ["name"]
@@ -61,6 +66,9 @@ class Shelf(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("reading:shelf", args=[self.pk])
 
 
 class ShelfItem(models.Model):
@@ -75,6 +83,12 @@ class ShelfItem(models.Model):
         return f"{self.book} on {self.shelf}"
 
 
+class ReviewQuerySet(models.QuerySet["Review"]):
+    def public(self) -> Self:
+        """What anybody may read."""
+        return self.filter(is_published=True, is_hidden=False)
+
+
 class Review(models.Model):
     MAX_LENGTH = 20_000
 
@@ -82,6 +96,7 @@ class Review(models.Model):
     book = models.ForeignKey(Book, models.CASCADE, related_name="reviews")
     text = models.TextField(_("your review"), max_length=MAX_LENGTH)
     has_spoilers = models.BooleanField(_("it gives the plot away"), default=False)
+    shows_purchase = models.BooleanField(_("show that I bought it here"), default=True)
     # Imported reviews wait for their writer to publish them.
     is_published = models.BooleanField(default=True)
     is_hidden = models.BooleanField(_("hidden by a librarian"), default=False)
@@ -89,11 +104,46 @@ class Review(models.Model):
     sentiment = models.FloatField(null=True, editable=False)
     written_at = models.DateTimeField(_("written"), default=timezone.now)
 
+    objects = ReviewQuerySet.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["reader", "book"], name="one_review")]
 
     def __str__(self) -> str:
         return self.text[:60]
+
+
+class HelpfulVote(models.Model):
+    review = models.ForeignKey(Review, models.CASCADE, related_name="votes", db_index=False)
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="helpful_votes")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["review", "reader"], name="one_vote")]
+
+    def __str__(self) -> str:
+        return str(self.review)
+
+
+class ReviewReport(models.Model):
+    class Reason(models.TextChoices):
+        SPOILER = "spoiler", _("It gives the plot away without warning")
+        ABUSE = "abuse", _("It is abusive or hateful")
+        SPAM = "spam", _("It is spam, or not about the book")
+        OTHER = "other", _("Something else")
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="reports", db_index=False)
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="review_reports")
+    reason = models.CharField(_("what is wrong"), max_length=10, choices=Reason)
+    note = models.CharField(_("anything to add"), max_length=300, blank=True)
+    # Until a librarian hides the review or dismisses the report.
+    is_open = models.BooleanField(default=True)
+    reported_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["review", "reader"], name="one_report")]
+
+    def __str__(self) -> str:
+        return self.get_reason_display()
 
 
 class BookView(models.Model):

@@ -34,6 +34,11 @@ def unrate(reader: Reader, book: Book) -> None:
     refresh_rating_totals([book.pk])
 
 
+def own_stars(reader: Reader, books: Iterable[Book]) -> dict[int, float]:
+    """The reader's stars for a page of books, by book id."""
+    return dict(reader.ratings.filter(book__in=books).values_list("book", "stars"))
+
+
 def refresh_rating_totals(book_ids: Iterable[int]) -> None:
     """Call after writing or deleting ratings in bulk."""
     ratings = Rating.objects.filter(book=OuterRef("pk")).values("book")

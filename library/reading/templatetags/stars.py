@@ -1,0 +1,27 @@
+"""One-click controls for any card. They make no query: the page passes what it already knows."""
+
+from typing import Any
+
+from django import template
+
+from library.catalog.models import Book
+
+register = template.Library()
+
+
+@register.inclusion_tag("reading/stars.html")
+def stars(book: Book, current: float | None = None) -> dict[str, Any]:
+    """`current` is the reader's own rating: `own_stars` fetches a page's worth."""
+    return {"book": book, "current": current}
+
+
+@register.inclusion_tag("reading/want.html")
+def want_to_read(book: Book, is_wanted: bool = False) -> dict[str, Any]:
+    return {"book": book, "is_wanted": is_wanted}
+
+
+@register.filter
+def star_quarters(stars: float | None) -> list[int]:
+    """How many quarters of each of the five stars are filled."""
+    quarters = round((stars or 0) * 4)
+    return [min(4, max(0, quarters - 4 * place)) for place in range(5)]
