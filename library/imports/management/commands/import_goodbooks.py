@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from library.imports.research.command import ResearchCommand
+from library.imports.research.download import GOODBOOKS_URL, download
+from library.imports.research.goodbooks import PUBLISHED_FILES, import_goodbooks
+from library.imports.research.report import Report
+
+
+class Command(ResearchCommand):
+    help = "Import the books, genres and ratings of goodbooks-10k."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="The set's files.")
+        parser.add_argument("--download", action="store_true", help="Fetch the published set.")
+        parser.add_argument("--url", default=GOODBOOKS_URL, help="Where --download finds it.")
+
+    def load(self, report: Report, options: dict[str, Any]) -> None:
+        if options["download"] == bool(options["folder"]):
+            raise CommandError("Give either a folder or --download.")
+        if options["folder"]:
+            import_goodbooks(options["folder"], report)
+            return
+        with TemporaryDirectory() as folder:
+            download(options["url"], PUBLISHED_FILES, Path(folder), report.progress)
+            import_goodbooks(Path(folder), report)

@@ -1,0 +1,152 @@
+"""Thousands of books into the catalogue at once. What is there already is added to, not changed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from django.db import transaction
+from django.utils.text import slugify
+
+from library.batches import batches
+from library.catalog.keys import name_key, title_key, work_key
+from library.catalog.models import Author, Book, BookSource, Credit, Edition, Genre, Series
+from library.catalog.refresh import refresh_books
+from library.imports.counts import Counts, Outcome
+from library.imports.parsing import parse_position
+from library.imports.research.matching import match_books
+from library.imports.research.records import ListedBook
+
+FILLED = ["description", "year", "language", "series", "series_label", "series_start", "series_end"]
+
+Named = TypeVar("Named", Author, Series)
+Pair = tuple[ListedBook, Book]
+
+
+@transaction.atomic
+def store_books(source: str, records: Sequence[ListedBook], *, ids_are_works: bool) -> Counts:
+    """Where ids are not works but editions, the editions of one work share a book."""
+    known = book_ids(source)
+    matches = match_books(records, known, ids_are_works=ids_are_works)
+    stored = {
+        book.pk: book
+        for batch in batches(set(matches.values()))
+        for book in Book.objects.filter(pk__in=batch)
+    }
+    new: dict[tuple[str, str], Book] = {}
+    pairs = []
+    for record in records:
+        if record.source_id in matches:
+            pairs.append((record, stored[matches[record.source_id]]))
+            continue
+        work = "" if ids_are_works else work_key(record.title, "".join(record.authors[:1]))
+        key = (work, "" if work else record.source_id)
+        pairs.append((record, new.setdefault(key, Book(title=record.title[:500]))))
+
+    changed = _fill_blanks(pairs)
+    Book.objects.bulk_create(new.values(), batch_size=1_000)
+    filled = {book for record, book in pairs if record.source_id in changed and book.pk in stored}
+    Book.objects.bulk_update(filled, FILLED, batch_size=100)
+    changed |= _add_authors(pairs) | _add_genres(pairs) | _add_editions(pairs)
+    sources = BookSource.objects.bulk_create(
+        BookSource(book_id=book.pk, source=source, source_id=record.source_id)
+        for record, book in pairs
+        if record.source_id not in known
+    )
+    changed |= {row.source_id for row in sources}
+    refresh_books({book.pk for record, book in pairs if record.source_id in changed})
+
+    counts = Counts()
+    for record, book in pairs:
+        touched = Outcome.UPDATED if record.source_id in changed else Outcome.UNCHANGED
+        counts.add(touched if book.pk in stored else Outcome.CREATED)
+    return counts
+
+
+def book_ids(source: str) -> dict[str, int]:
+    return dict(BookSource.objects.filter(source=source).values_list("source_id", "book"))
+
+
+def _fill_blanks(pairs: list[Pair]) -> set[str]:
+    """Like the steps below, returns the source ids of the records that added something."""
+    # The rest of "Dune Chronicles" belongs with the volumes that the catalogue has under "Dune".
+    series = {title_key(r.series): book.series_id for r, book in pairs[::-1] if book.series_id}
+    wanted = (r.series for r, _ in pairs if r.series and title_key(r.series) not in series)
+    series |= _ids_by_key(Series, wanted, title_key)
+    changed = set()
+    for record, book in pairs:
+        for name in ("description", "year", "language"):
+            if getattr(record, name) and not getattr(book, name):
+                setattr(book, name, getattr(record, name))
+                changed.add(record.source_id)
+        if record.series and not book.series_id:
+            book.series_id = series[title_key(record.series)]
+            book.series_label = record.position[:60]
+            book.series_start, book.series_end = parse_position(record.position)
+            changed.add(record.source_id)
+    return changed
+
+
+def _add_authors(pairs: list[Pair]) -> set[str]:
+    credited = set(Credit.objects.values_list("book", flat=True))
+    lacking = {book.pk: r for r, book in pairs[::-1] if r.authors and book.pk not in credited}
+    needed = {name_key(name) for record in lacking.values() for name in record.authors}
+    spellings = {name for record, _ in pairs for name in record.authors}
+    authors = _ids_by_key(Author, (n for n in spellings if name_key(n) in needed), name_key)
+    Credit.objects.bulk_create(
+        Credit(book_id=book_id, author_id=authors[key], position=position)
+        for book_id, record in lacking.items()
+        for position, key in enumerate(dict.fromkeys(map(name_key, record.authors)))
+    )
+    return {record.source_id for record in lacking.values()}
+
+
+def _add_genres(pairs: list[Pair]) -> set[str]:
+    link = Book.genres.through
+    classed = set(link.objects.values_list("book", flat=True))
+    lacking = {book.pk: r for r, book in pairs[::-1] if r.genres and book.pk not in classed}
+    genres = {
+        name: Genre.objects.filter(name=name).first()
+        or Genre.objects.get_or_create(slug=slugify(name), defaults={"name": name})[0]
+        for name in sorted({name for record in lacking.values() for name in record.genres})
+    }
+    link.objects.bulk_create(
+        link(book_id=book_id, genre_id=genres[name].pk)
+        for book_id, record in lacking.items()
+        for name in record.genres
+    )
+    return {record.source_id for record in lacking.values()}
+
+
+def _add_editions(pairs: list[Pair]) -> set[str]:
+    held = set(Edition.objects.values_list("book", "isbn"))
+    # Without an ISBN, a record cannot show that it is another edition.
+    held |= {(book_id, "") for book_id, _ in held}
+    lacking = {(book.pk, r.isbn): r for r, book in pairs[::-1] if (book.pk, r.isbn) not in held}
+    Edition.objects.bulk_create(
+        Edition(
+            book_id=book_id,
+            isbn=isbn,
+            format=record.format or Edition.Format.PRINT,
+            language=record.language,
+            publisher=record.publisher[:240],
+            year=record.edition_year,
+            pages=record.pages,
+            price=record.price,
+        )
+        for (book_id, isbn), record in reversed(lacking.items())
+    )
+    return {record.source_id for record in lacking.values()}
+
+
+def _ids_by_key(
+    model: type[Named], names: Iterable[str], key_of: Callable[[str], str]
+) -> dict[str, int]:
+    """Creates those that are missing. Of several spellings, one in capitals is the last choice."""
+    spellings = {key_of(name): name for name in sorted(set(names), key=_least_fit_first)}
+    ids = dict(model.objects.order_by("-pk").values_list("key", "pk"))
+    missing = [model(name=name[:240], key=key) for key, name in spellings.items() if key not in ids]
+    ids |= {row.key: row.pk for row in model.objects.bulk_create(missing)}
+    return {key: ids[key] for key in spellings}
+
+
+def _least_fit_first(name: str) -> tuple[bool, str]:
+    return not (name.isupper() or name.islower()), name

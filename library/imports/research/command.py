@@ -1,0 +1,48 @@
+"""What the commands for the research sets share."""
+
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from rich.console import Console
+from rich.progress import Progress, TimeElapsedColumn
+
+from library.imports.records import UnreadableFileError
+from library.imports.research.download import DownloadError
+from library.imports.research.report import Report
+
+FAILURES_SHOWN = 20
+
+
+class ResearchCommand(BaseCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--json", action="store_true", help="Print the counts as JSON.")
+
+    def load(self, report: Report, options: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        progress = Progress(
+            *Progress.get_default_columns()[:3],
+            TimeElapsedColumn(),
+            console=Console(stderr=True),
+            disable=not options["verbosity"],
+        )
+        report = Report(progress)
+        try:
+            with progress:
+                self.load(report, options)
+        except (UnreadableFileError, DownloadError) as error:
+            raise CommandError(error) from error
+        for name, failures in report.failures.items():
+            shown = failures if options["verbosity"] > 1 else failures[:FAILURES_SHOWN]
+            for failure in shown:
+                self.stderr.write(f"{name}, row {failure.row}: {failure.cause}")
+            if hidden := len(failures) - len(shown):
+                self.stderr.write(f"{name}: {hidden:,} more rows failed. -v 2 lists them all.")
+        if options["json"]:
+            self.stdout.write(json.dumps(report.total.as_dict()))
+        else:
+            for name, counts in report.counts.items():
+                self.stdout.write(f"{name}: {counts}")

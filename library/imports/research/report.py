@@ -1,0 +1,35 @@
+"""How a research import is going, and how it went."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from rich.progress import Progress
+
+from library.imports.counts import Counts
+from library.imports.records import Failure
+from library.imports.research.frames import Frame
+
+
+@dataclass
+class Report:
+    progress: Progress = field(default_factory=lambda: Progress(disable=True))
+    counts: dict[str, Counts] = field(default_factory=dict)
+    failures: dict[str, list[Failure]] = field(default_factory=dict)
+
+    @property
+    def total(self) -> Counts:
+        return sum(self.counts.values(), Counts())
+
+    @contextmanager
+    def stage(self, name: str, rows: int | None = None) -> Iterator[Callable[[int], None]]:
+        """Gives a function that moves the stage's bar on by so many rows."""
+        task = self.progress.add_task(name, total=rows)
+        yield lambda done: self.progress.advance(task, done)
+        self.progress.update(task, total=1, completed=1)
+
+    def add(self, frame: Frame, counts: Counts | None = None) -> None:
+        """A file that only describes another's records has no counts but its failures."""
+        if counts or frame.failures:
+            self.counts[frame.name] = (counts or Counts()) + Counts(failed=len(frame.failures))
+        self.failures[frame.name] = sorted(frame.failures, key=lambda failure: failure.row)
