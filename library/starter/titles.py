@@ -1,0 +1,34 @@
+"""The starter library's books: real titles, with descriptions of our own and made-up prices."""
+
+import csv
+from functools import cache
+from importlib.resources import files
+
+from library.imports.research.records import ListedBook
+
+SOURCE = "starter"
+# Marks the editions whose prices are made up, so that they never outlive the starter library.
+SAMPLE_PUBLISHER = "Sample edition"
+
+
+@cache
+def starter_titles() -> tuple[ListedBook, ...]:
+    """Roughly the most famous first."""
+    text = files("library.starter").joinpath("books.csv").read_text(encoding="utf-8")
+    return tuple(
+        ListedBook(
+            row=number,
+            source_id=row["title"],
+            title=row["title"],
+            authors=tuple(row["authors"].split("|")),
+            year=int(row["year"]),
+            series=row["series"],
+            position=row["position"],
+            genres=tuple(row["genres"].split("|")),
+            language=row["language"],
+            description=row["description"],
+            publisher=SAMPLE_PUBLISHER,
+            price=799 + 100 * (number % 9),
+        )
+        for number, row in enumerate(csv.DictReader(text.splitlines()), start=1)
+    )
