@@ -31,5 +31,6 @@ CELERY_TIMEZONE = env.str("HANDSELL_TIME_ZONE", "UTC")
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "schedule")
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "library.jobs.tasks.sweep", "schedule": 15, "options": {"expires": 15}},
+    "imports": {"task": "library.imports.tasks.tidy", "schedule": crontab(minute="40")},
     "night": {"task": "recommender.tasks.start_night", "schedule": crontab(hour="3", minute="0")},
 }

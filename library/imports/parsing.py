@@ -4,6 +4,7 @@ A blank gives an empty result. Anything else that cannot be read with certainty 
 ValueError whose message can be shown to the person who made the file.
 """
 
+import html
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -11,6 +12,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
+import nh3
 from dateutil import parser as dates
 from iso639 import Lang, is_language
 from stdnum import isbn
@@ -43,6 +45,12 @@ def clean_text(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(clean_text(text).split())
+
+
+def without_markup(text: str) -> str:
+    """The words of an HTML fragment, with its line and paragraph breaks."""
+    text = re.sub(r"(?i)</(?:p|div|li|h\d)>", "\n\n", re.sub(r"(?i)<br ?/?>", "\n", text))
+    return re.sub(r"\n{3,}", "\n\n", clean_text(html.unescape(nh3.clean(text, tags=set()))))
 
 
 def parse_isbn(text: str) -> str:
@@ -106,6 +114,18 @@ def given_name_first(name: str) -> str:
     return " ".join([*rest[:1], family])
 
 
+def parse_names(text: str) -> tuple[str, ...]:
+    """Authors typed any way: `Ana Roe & Bo Lind`, `Ana Roe, Bo Lind` or `Roe, Ana; Lind, Bo`."""
+    names: list[str] = []
+    for part in split_authors(re.sub(r" and (?=\S+ \S)", ";", text), "&;|\n"):
+        pieces = split_authors(part)
+        inverted = len(pieces) == 2 and (
+            " " not in pieces[0] or re.fullmatch(r"\S+(?: \w\.?)*", pieces[1])
+        )
+        names += [given_name_first(part)] if inverted else pieces
+    return tuple(name for name in dict.fromkeys(names) if name.lower() != "unknown")
+
+
 def parse_year(text: str) -> int | None:
     """A year, negative before Christ, from `2008`, `2008.0`, `1750 BC` or a whole date."""
     text = one_line(text).replace("−", "-")
@@ -136,15 +156,33 @@ def parse_number(text: str) -> Decimal | None:
     raise ValueError(f"“{text}” is not a number of zero or more.")
 
 
+def parse_count(text: str) -> int | None:
+    """A whole number such as a page count, where `1,232` can only mean thousands."""
+    number = parse_number(re.sub(r"(?<=^\d)[.,](?=\d{3}$)", "", text.strip()))
+    if number is not None and number != int(number):
+        raise ValueError(f"“{text}” is not a whole number.")
+    return int(number) if number else None
+
+
 def parse_price(text: str, decimals: int = 2) -> int | None:
     """Minor units from `12.50`, `12,50 €` or `GBP 1,200.00`."""
-    amount = parse_number(re.sub(r"[$£€¥]|\b[A-Z]{3}\b", "", text))
+    bare = re.sub(r"[$£€¥]|(?<![A-Z])[A-Z]{3}(?![A-Z])", "", text).strip()
+    if decimals != 2 and re.fullmatch(r"\d{1,3}[.,]\d{3}", bare):
+        # Thousands of yen or thousandths of a dinar: either way the digits are the minor units.
+        return int(re.sub("[.,]", "", bare))
+    amount = parse_number(bare)
     if amount is None:
         return None
     minor = amount.scaleb(decimals)
     if minor != minor.to_integral_value():
         raise ValueError(f"The price “{text}” has more than {decimals} decimals.")
     return int(minor)
+
+
+def parse_flag(text: str) -> bool:
+    if text.lower() not in {"yes", "y", "true", "1", "x", "no", "n", "false", "0", ""}:
+        raise ValueError(f"“{text}” is neither yes nor no.")
+    return text.lower() in {"yes", "y", "true", "1", "x"}
 
 
 def day_comes_first(texts: Iterable[str]) -> bool | None:

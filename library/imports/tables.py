@@ -14,6 +14,7 @@ from charset_normalizer import from_bytes
 from library.imports.parsing import clean_text
 from library.imports.records import Failure, UnreadableFileError
 from library.imports.workbooks import sheets
+from library.spreadsheets import as_written
 
 HEADER_WITHIN = 30
 SEPARATORS = ",;\t|"
@@ -69,7 +70,7 @@ class Table:
                 yield line
                 continue
             number, raw = line
-            cells = [clean_text(cell) for cell in raw]
+            cells = [clean_text(as_written(cell)) for cell in raw]
             if any(cells[len(columns) :]):
                 cause = "It has more cells than the header. Put quotes round text with a separator."
                 yield Failure(number, cause)

@@ -1,0 +1,91 @@
+"""The librarian's imports and exports. Readers' uploads never appear here."""
+
+import io
+from collections.abc import Callable
+from functools import partial
+from tempfile import TemporaryFile
+from typing import Any
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import ModelAdmin
+
+from library.catalog.models import Book
+from library.imports import limits, uploads
+from library.imports.catalogue_export import write_catalogue_csv, write_template
+from library.imports.forms import CatalogueForm
+from library.imports.models import Upload
+from library.imports.reports import report
+from library.spreadsheets import Writable
+
+
+def csv_download(name: str, write: Callable[[Writable], None]) -> FileResponse:
+    # Excel reads accents rightly only after a byte-order mark.
+    text = io.TextIOWrapper(TemporaryFile(), encoding="utf-8-sig", newline="")  # noqa: SIM115
+    write(text)
+    file = text.detach()
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=name, content_type="text/csv")
+
+
+@admin.register(Upload)
+class UploadAdmin(ModelAdmin):  # type: ignore[misc]
+    list_display = ["name", "stage", "records", "created_at"]
+    list_before_template = "imports/desk_links.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Upload]:
+        return Upload.objects.filter(reader=None)
+
+    def get_urls(self) -> list[URLPattern]:
+        guarded = self.admin_site.admin_view
+        return [
+            path("template.csv", guarded(self.template), name="imports_template"),
+            path("catalogue.csv", guarded(self.catalogue), name="imports_catalogue"),
+            *super().get_urls(),
+        ]
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        is_sent = request.method == "POST"
+        form = CatalogueForm(request.POST, request.FILES) if is_sent else CatalogueForm()
+        if form.is_valid():
+            upload = uploads.receive(form.cleaned_data["file"])
+            return redirect("admin:imports_upload_change", upload.pk)
+        context = {"title": _("Import books"), "form": form, "megabytes": limits.CATALOGUE_MB}
+        return self._page(request, "imports/desk_add.html", context)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        upload = self.get_object(request, object_id)
+        if upload is None or not self.has_view_permission(request):
+            raise Http404
+        if request.method != "POST":
+            context = {"title": upload.name, "original": upload, **report(request, upload)}
+            return self._page(request, "imports/desk_upload.html", context)
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        if "discard" in request.POST:
+            upload.delete()
+            return redirect("admin:imports_upload_changelist")
+        uploads.confirm(upload)
+        self.log_change(request, upload, "Imported the file.")
+        return redirect("admin:imports_upload_change", upload.pk)
+
+    def template(self, request: HttpRequest) -> FileResponse:
+        return csv_download("books-template.csv", write_template)
+
+    def catalogue(self, request: HttpRequest) -> FileResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        return csv_download("catalogue.csv", partial(write_catalogue_csv, Book.objects.all()))
+
+    def _page(self, request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
+        shared = {**self.admin_site.each_context(request), "opts": self.opts}
+        return render(request, template, shared | context)

@@ -1,0 +1,37 @@
+"""A record in one line, so that a person can check how it was read."""
+
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from library.catalog.models import Edition
+from library.imports.records import BookRecord, HistoryRecord
+from library.money import format_money
+from library.reading.models import Reading
+
+
+def describe(record: BookRecord | HistoryRecord) -> str:
+    parts = [", ".join(record.authors[:3]), f"{record.series} {record.position}".strip()]
+    parts += _book(record) if isinstance(record, BookRecord) else _history(record)
+    return " · ".join(filter(None, parts))
+
+
+def _book(record: BookRecord) -> list[str]:
+    return [
+        str(Edition.Format(record.format).label) if record.format else "",
+        record.publisher,
+        str(record.edition_year or record.year or ""),
+        record.isbn and f"ISBN {record.isbn}",
+        "" if record.price is None else format_money(record.price, record.currency),
+        record.note,
+    ]
+
+
+def _history(record: HistoryRecord) -> list[str]:
+    stars = ngettext("%g star", "%g stars", 1 if record.stars == 1 else 2)
+    return [
+        str(Reading.Status(record.status).label),
+        date_format(record.finished_on) if record.finished_on else "",
+        stars % record.stars if record.stars else "",
+        _("with a review") if record.review else "",
+    ]

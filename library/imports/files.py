@@ -1,0 +1,76 @@
+"""From a file to its records, whichever format it is in."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from library.imports import limits
+from library.imports.formats import calibre, goodreads, handsell, storygraph
+from library.imports.formats.marc import read_marc
+from library.imports.formats.marcxml import read_marcxml
+from library.imports.records import BookRecord, Failure, HistoryRecord, UnreadableFileError
+from library.imports.tables import read_table
+
+NO_ROWS = "The file has a header but no books."
+
+
+def _read_book_table(path: Path) -> Iterator[BookRecord | Failure]:
+    table = read_table(path, *calibre.LAYOUTS, handsell.LAYOUT)
+    read = handsell.read_handsell if table.layout is handsell.LAYOUT else calibre.read_calibre
+    return read(table)
+
+
+# A reader raises UnreadableFileError for a whole file, and yields a Failure for one record.
+BOOK_FORMATS: dict[str, Callable[[Path], Iterable[BookRecord | Failure]]] = {
+    ".csv": _read_book_table,
+    ".tsv": _read_book_table,
+    ".txt": _read_book_table,
+    ".xlsx": _read_book_table,
+    ".mrc": read_marc,
+    ".marc": read_marc,
+    ".dat": read_marc,
+    ".xml": read_marcxml,
+    ".marcxml": read_marcxml,
+}
+
+
+def check_book_file(name: str, size: int) -> None:
+    if Path(name).suffix.lower() not in BOOK_FORMATS:
+        raise UnreadableFileError(f"The file’s name must end in one of {', '.join(BOOK_FORMATS)}.")
+    limits.check_size(size, limits.CATALOGUE_MB)
+
+
+def read_books(path: Path) -> Iterator[BookRecord | Failure]:
+    check_book_file(path.name, path.stat().st_size)
+    records = iter(BOOK_FORMATS[path.suffix.lower()](path))
+    if (first := next(records, None)) is None:
+        raise UnreadableFileError(NO_ROWS)
+    yield first
+    yield from records
+
+
+def read_history(path: Path) -> list[HistoryRecord | Failure]:
+    limits.check_size(path.stat().st_size, limits.HISTORY_MB)
+    table = read_table(path, *goodreads.LAYOUTS, *storygraph.LAYOUTS)
+    if sum(1 for _ in islice(table, limits.HISTORY_ROWS + 1)) > limits.HISTORY_ROWS:
+        raise UnreadableFileError(f"The file has over {limits.HISTORY_ROWS:,} rows, the limit.")
+    is_goodreads = table.layout in goodreads.LAYOUTS
+    records = list(
+        (goodreads.read_goodreads if is_goodreads else storygraph.read_storygraph)(table)
+    )
+    if not records:
+        raise UnreadableFileError(NO_ROWS)
+    return records
+
+
+def book_files(path: Path) -> list[Path]:
+    """The file itself, or the files of known formats in a folder and all below it."""
+    if not path.is_dir():
+        return [path]
+    return sorted(
+        file
+        for file in path.rglob("*")
+        if file.suffix.lower() in BOOK_FORMATS
+        and file.is_file()
+        and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+    )

@@ -1,0 +1,1 @@
+"""One small reader for each file format. None of them touches the database."""

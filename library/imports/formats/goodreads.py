@@ -1,0 +1,51 @@
+"""The library export of Goodreads, whose other columns have come and gone over the years."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from library.imports.formats.histories import own_shelves, parse_stars, parse_status
+from library.imports.parsing import (
+    day_comes_first,
+    first_isbn,
+    one_line,
+    parse_date,
+    split_authors,
+    split_series,
+    without_markup,
+)
+from library.imports.records import Failure, HistoryRecord
+from library.imports.tables import Layout, Row, Table
+
+ALIASES = {"Shelves": "Bookshelves", "Review": "My Review"}
+LAYOUTS = [
+    Layout("Goodreads export", ("Title", "Author", mark), ALIASES)
+    for mark in ("My Rating", "Exclusive Shelf")
+]
+
+
+def read_goodreads(table: Table) -> Iterator[HistoryRecord | Failure]:
+    day_first = day_comes_first(table.column("Date Read", "Date Added"))
+    return table.records(partial(_entry, day_first=day_first))
+
+
+def _entry(row: Row, day_first: bool | None) -> HistoryRecord:
+    title, series, position = split_series(row["Title"])
+    stars = parse_stars(row["My Rating"])
+    finished_on = parse_date(row["Date Read"], day_first)
+    shelf = row["Exclusive Shelf"] or row["Bookshelves"].split(",")[0]
+    return HistoryRecord(
+        row=row.number,
+        title=title,
+        authors=tuple(filter(None, [one_line(row["Author"])]))
+        + split_authors(row["Additional Authors"]),
+        series=series,
+        position=position,
+        isbn=first_isbn(row["ISBN13"], row["ISBN"]),
+        shelves=own_shelves(row["Bookshelves"]),
+        status=parse_status(shelf, finished=bool(stars or finished_on)),
+        stars=stars,
+        review=without_markup(row["My Review"]),
+        spoiler=row["Spoiler"].lower() in {"true", "yes", "1"} or "<spoiler>" in row["My Review"],
+        added_on=parse_date(row["Date Added"], day_first),
+        finished_on=finished_on,
+    )

@@ -1,0 +1,49 @@
+"""The library export of The StoryGraph."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from library.imports.formats.histories import own_shelves, parse_stars, parse_status
+from library.imports.parsing import (
+    day_comes_first,
+    first_isbn,
+    parse_date,
+    split_authors,
+    split_series,
+    without_markup,
+)
+from library.imports.records import Failure, HistoryRecord
+from library.imports.tables import Layout, Row, Table
+
+LAYOUTS = [
+    Layout("StoryGraph export", ("Title", "Authors", mark), {"ISBN": "ISBN/UID"})
+    for mark in ("Read Status", "Star Rating")
+]
+
+
+def read_storygraph(table: Table) -> Iterator[HistoryRecord | Failure]:
+    day_first = day_comes_first(table.column("Last Date Read", "Date Added"))
+    return table.records(partial(_entry, day_first=day_first))
+
+
+def _entry(row: Row, day_first: bool | None) -> HistoryRecord:
+    title, series, position = split_series(row["Title"])
+    stars = parse_stars(row["Star Rating"])
+    # Dates Read lists each reading as start-end; one that is under way has no end.
+    ends = re.findall(r"(\d{4}(?:/\d\d){0,2})(?:,|$)", row["Dates Read"])
+    finished_on = parse_date(row["Last Date Read"] or max(ends, default=""), day_first)
+    return HistoryRecord(
+        row=row.number,
+        title=title,
+        authors=split_authors(row["Authors"]),
+        series=series,
+        position=position,
+        isbn=first_isbn(row["ISBN/UID"]),
+        shelves=own_shelves(row["Tags"]),
+        status=parse_status(row["Read Status"], finished=bool(stars or finished_on)),
+        stars=stars,
+        review=without_markup(row["Review"]),
+        added_on=parse_date(row["Date Added"], day_first),
+        finished_on=finished_on,
+    )

@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from library.imports.counts import Counts, Outcome
+from library.imports.files import BOOK_FORMATS, book_files, read_books
+from library.imports.records import UnreadableFileError
+from library.imports.saving import save_records
+from library.imports.terminal import ImportCommand
+
+
+class Command(ImportCommand):
+    help = "Add the books in catalogue files or e-books, or in folders of them."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+        super().add_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        files = [file for path in options["paths"] for file in book_files(Path(path))]
+        if not files:
+            raise CommandError(f"No file there ends in one of {', '.join(BOOK_FORMATS)}.")
+        counts, refusals = Counts(), []
+        for file in files:
+            try:
+                self.tally(file, save_records(read_books(file)), counts)
+            except (UnreadableFileError, OSError) as error:
+                counts.add(Outcome.FAILED)
+                refusals.append(f"{file.name}: {error}")
+        self.report(counts, options)
+        if refusals:
+            raise CommandError("\n".join(refusals))

@@ -1,0 +1,102 @@
+from dataclasses import asdict
+from datetime import date
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import Reader
+from library.catalog.models import Book
+from library.imports.records import HistoryRecord
+from library.imports.titles import main_title_key
+from library.jobs.models import Job
+
+
+class Upload(models.Model):
+    """A catalogue file, or with a reader, their own history, which no librarian may see."""
+
+    class Stage(models.TextChoices):
+        CHECKING = "checking", _("Checking the file")
+        PREVIEW = "preview", _("Waiting for your go-ahead")
+        IMPORTING = "importing", _("Importing")
+        DONE = "done", _("Done")
+        REFUSED = "refused", _("Not imported")
+
+    reader = models.ForeignKey(Reader, models.CASCADE, null=True, related_name="uploads")
+    name = models.CharField(_("file"), max_length=255)
+    stage = models.CharField(_("stage"), max_length=10, choices=Stage, default=Stage.CHECKING)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    records = models.IntegerField(_("records"), default=0)
+    unreadable = models.IntegerField(default=0)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(_("uploaded"), auto_now_add=True)
+
+    class Meta:
+        verbose_name = _("import")
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Import {self.pk}" if self.reader_id else self.name
+
+    @property
+    def is_busy(self) -> bool:
+        working = self.stage in (self.Stage.CHECKING, self.Stage.IMPORTING)
+        return working and self.job is not None and self.job.status != Job.Status.FAILED
+
+
+class UploadContent(models.Model):
+    """In the database, so that any worker can read it and deleting an account takes it along."""
+
+    upload = models.OneToOneField(Upload, models.CASCADE, primary_key=True)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return str(self.upload)
+
+
+class UploadRow(models.Model):
+    """One record's result, or before the import, its line in the preview."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="rows")
+    number = models.IntegerField()
+    title = models.CharField(max_length=500)
+    outcome = models.CharField(max_length=10, blank=True)
+    note = models.TextField(blank=True)
+    book = models.ForeignKey(Book, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["number", "pk"]
+
+    def __str__(self) -> str:
+        return f"Row {self.number}"
+
+
+class WaitingRow(models.Model):
+    """A row of a reader's history whose book the library does not have yet."""
+
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="waiting_rows")
+    key = models.CharField(max_length=64)
+    title_key = models.CharField(max_length=240, db_index=True)
+    isbn = models.CharField(max_length=13, blank=True, db_index=True)
+    content = models.JSONField(encoder=DjangoJSONEncoder)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["reader", "key"], name="waits_once")]
+
+    def __str__(self) -> str:
+        return f"Waiting row {self.pk}"
+
+    @staticmethod
+    def fields_of(record: HistoryRecord) -> dict[str, Any]:
+        key = main_title_key(record.title)
+        return {"title_key": key, "isbn": record.isbn, "content": asdict(record)}
+
+    @property
+    def record(self) -> HistoryRecord:
+        fields = dict(self.content)
+        for name in ("authors", "shelves"):
+            fields[name] = tuple(fields[name])
+        for name in ("added_on", "finished_on"):
+            fields[name] = fields[name] and date.fromisoformat(fields[name])
+        return HistoryRecord(**fields)

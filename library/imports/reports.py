@@ -1,0 +1,41 @@
+"""What the librarian's page and the reader's page show of an upload."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from library.imports.counts import Outcome
+from library.imports.models import Upload
+from library.imports.uploads import counts_of
+
+ROWS_PER_PAGE = 50
+LABELS = {
+    Outcome.CREATED: _("Added"),
+    Outcome.UPDATED: _("Updated"),
+    Outcome.UNCHANGED: _("Already here"),
+    Outcome.UNMATCHED: _("Waiting"),
+    Outcome.FAILED: _("Failed"),
+}
+
+
+def report(request: HttpRequest, upload: Upload) -> dict[str, Any]:
+    if upload.is_busy:
+        return {"upload": upload}
+    rows, shown = upload.rows.select_related("book"), request.GET.get("show", "")
+    if shown in LABELS:
+        rows = rows.filter(outcome=shown)
+    elif shown == "notes":
+        rows = rows.exclude(note="")
+    counts = counts_of(upload).as_dict()
+    page = Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    return {
+        "upload": upload,
+        "shown": shown,
+        "total": counts["read"],
+        "totals": [(name, label, counts[name]) for name, label in LABELS.items() if counts[name]],
+        "noted": 0 if upload.reader_id else upload.rows.exclude(note="").count(),
+        "page": page,
+        "rows": [(row, LABELS[Outcome(row.outcome)] if row.outcome else "") for row in page],
+    }

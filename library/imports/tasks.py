@@ -1,0 +1,12 @@
+from celery import shared_task
+
+from library.catalog.models import Book
+from library.imports.uploads import forget_old_uploads
+from library.imports.waiting import match_waiting
+
+
+@shared_task
+def tidy() -> None:
+    """Deletes old uploads, and notices the books that came by other ways than an import."""
+    forget_old_uploads()
+    match_waiting(Book.objects.values_list("pk", flat=True))

@@ -1,0 +1,56 @@
+"""When two titles, or two names, are the same one written differently."""
+
+import re
+
+from library.catalog.keys import name_key, title_key
+
+_EDITION_NOTE = re.compile(
+    r"(?i)a novel$|level \d|the text\b|.*\b(?:edition|authoritative|unabridged|text$)"
+)
+_DESCRIPTION = re.compile(r"(?i)(?:an?|or|how|why|what)\b")
+_ANOTHER_WORK = re.compile(r"(?i)\b(?:vol|volume|part|book|graphic|companion|workbook|sequel)\b")
+_NAME_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd", "md"})
+
+
+def is_edition_note(subtitle: str) -> bool:
+    return bool(_EDITION_NOTE.match(subtitle.strip())) and not _ANOTHER_WORK.search(subtitle)
+
+
+def main_title_key(title: str) -> str:
+    """What any two titles that `same_title` accepts have in common, as a rule."""
+    return title_key(title.partition(":")[0])
+
+
+def same_title(first: str, second: str, *, in_series: bool) -> bool:
+    """Equal, or equal but for a subtitle that only describes the book.
+
+    `Sapiens: A Brief History` is `Sapiens`, but `Thrawn: Alliances` is not `Thrawn`.
+    """
+    if title_key(first) == title_key(second):
+        return True
+    if main_title_key(first) != main_title_key(second):
+        return False
+    subtitles = [title.partition(":")[2].strip() for title in (first, second)]
+    subtitles = [subtitle for subtitle in subtitles if subtitle and not is_edition_note(subtitle)]
+    if len(subtitles) != 1:
+        return not subtitles
+    describes = bool(_DESCRIPTION.match(subtitles[0])) or len(subtitles[0].split()) > 3
+    return describes and not in_series and not _ANOTHER_WORK.search(subtitles[0])
+
+
+def same_person(first: str, second: str) -> bool:
+    """`J.R.R. Tolkien` is `John Ronald Reuel Tolkien`; `Ana Roe` is not `Alan Roe`."""
+    one, other = _name_parts(first), _name_parts(second)
+    if name_key(first) == name_key(second) or (one and sorted(one) == sorted(other)):
+        return True
+    if min(len(one), len(other)) < 2 or one[-1] != other[-1]:
+        return False
+    return all(
+        mine in (theirs, theirs[0]) or theirs == mine[0]
+        for mine, theirs in zip(one[:-1], other[:-1], strict=False)
+    )
+
+
+def _name_parts(name: str) -> list[str]:
+    parts = map(name_key, re.findall(r"[^\s.,]+", name))
+    return [part for part in parts if part not in _NAME_SUFFIXES]

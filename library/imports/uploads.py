@@ -1,0 +1,156 @@
+"""An upload's life: checked in the background, previewed, imported, and then forgotten."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models import Count
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Reader
+from library.batches import batches
+from library.imports.counts import Counts
+from library.imports.descriptions import describe
+from library.imports.files import read_books, read_history
+from library.imports.history import save_history
+from library.imports.matching import Record, find_book
+from library.imports.models import Upload, UploadContent, UploadRow
+from library.imports.parsing import one_line
+from library.imports.records import Failure, Result, UnreadableFileError
+from library.imports.saving import save_records
+from library.jobs.models import Job
+from library.jobs.queue import enqueue
+
+PREVIEW_ROWS = 10
+UNCONFIRMED_KEPT = timedelta(days=1)
+RESULTS_KEPT = timedelta(days=30)
+Stage = Upload.Stage
+
+
+@transaction.atomic
+def receive(file: UploadedFile, reader: Reader | None = None) -> Upload:
+    """A catalogue file or, with a reader, their history, which replaces their last upload."""
+    if reader:
+        reader.uploads.all().delete()
+    upload = Upload.objects.create(reader=reader, name=one_line(file.name or "")[-200:])
+    UploadContent.objects.create(upload=upload, data=file.read())
+    _hand_to(preview_upload, upload)
+    return upload
+
+
+@transaction.atomic
+def confirm(upload: Upload) -> None:
+    if Upload.objects.filter(pk=upload.pk, stage=Stage.PREVIEW).update(stage=Stage.IMPORTING):
+        _hand_to(import_upload, upload)
+
+
+def counts_of(upload: Upload) -> Counts:
+    totals = (
+        upload.rows.exclude(outcome="").order_by().values_list("outcome").annotate(n=Count("*"))
+    )
+    return Counts(**dict(totals))
+
+
+def forget_old_uploads() -> None:
+    now = timezone.now()
+    Upload.objects.filter(created_at__lt=now - RESULTS_KEPT).delete()
+    stale = Upload.objects.filter(created_at__lt=now - UNCONFIRMED_KEPT)
+    stale.filter(uploadcontent__isnull=False).exclude(job__status__in=Job.UNFINISHED).delete()
+
+
+def preview_upload(job: Job, upload_id: int) -> None:
+    with _opened(upload_id, Stage.CHECKING) as opened:
+        if opened is None:
+            return
+        upload, path = opened
+        total, unreadable, rows = 0, 0, []
+        for record in read_history(path) if upload.reader else read_books(path):
+            total += 1
+            if isinstance(record, Failure):
+                unreadable += 1
+                if unreadable <= PREVIEW_ROWS:
+                    rows.append(_row(upload, Result.of(record)))
+            elif total - unreadable <= PREVIEW_ROWS:
+                rows.append(_preview_row(upload, record))
+        with transaction.atomic():
+            checking = Upload.objects.filter(pk=upload.pk, stage=Stage.CHECKING)
+            if checking.update(stage=Stage.PREVIEW, records=total, unreadable=unreadable):
+                UploadRow.objects.bulk_create(rows)
+
+
+def import_upload(job: Job, upload_id: int) -> None:
+    with _opened(upload_id, Stage.IMPORTING) as opened:
+        if opened is None:
+            return
+        upload, path = opened
+        upload.rows.all().delete()
+        results: Iterable[Result] = (
+            save_history(upload.reader, read_history(path))
+            if upload.reader
+            else save_records(read_books(path))
+        )
+        done = 0
+        for batch in batches(results, 50):
+            with transaction.atomic():
+                if not Upload.objects.select_for_update().filter(pk=upload.pk).first():
+                    return
+                UploadRow.objects.bulk_create(_row(upload, result) for result in batch)
+            done += len(batch)
+            job.report(100 * done / upload.records)
+        _finish(upload, Stage.DONE)
+
+
+def _hand_to(function: Callable[[Job, int], None], upload: Upload) -> None:
+    upload.job = enqueue(function, upload_id=upload.pk)
+    upload.save(update_fields=["job"])
+
+
+@contextmanager
+def _opened(upload_id: int, stage: Upload.Stage) -> Iterator[tuple[Upload, Path] | None]:
+    """The upload as a file on disk, or None if it was cancelled. Any failure deletes the file."""
+    content = UploadContent.objects.filter(upload=upload_id, upload__stage=stage).first()
+    if content is None:
+        yield None
+        return
+    upload = content.upload
+    with TemporaryDirectory() as folder:
+        # An e-book without a title of its own is named after its file.
+        name = Path(upload.name)
+        path = Path(folder, f"{name.stem[:50]}{name.suffix[:10]}".strip(".") or "upload")
+        path.write_bytes(content.data)
+        try:
+            yield upload, path
+        except UnreadableFileError as error:
+            _finish(upload, Stage.REFUSED, str(error))
+        except Exception as error:
+            _finish(upload, Stage.REFUSED, _("Something went wrong on our side. Please try again."))
+            # The job's error is shown to librarians, so it must not quote a reader's file.
+            raise RuntimeError(f"Import {upload.pk} stopped: see the log.") from error
+
+
+@transaction.atomic
+def _finish(upload: Upload, stage: Upload.Stage, error: str = "") -> None:
+    Upload.objects.filter(pk=upload.pk).update(stage=stage, error=error)
+    UploadContent.objects.filter(upload=upload).delete()
+
+
+def _row(upload: Upload, result: Result) -> UploadRow:
+    return UploadRow(
+        upload=upload,
+        number=result.row,
+        title=result.title[:500],
+        outcome=result.outcome,
+        note=result.note[:1000],
+        book_id=result.book_id,
+    )
+
+
+def _preview_row(upload: Upload, record: Record) -> UploadRow:
+    book = find_book(record) if len(record.title) <= 500 else None
+    title, note = record.title[:500], describe(record)[:1000]
+    return UploadRow(upload=upload, number=record.row, title=title, note=note, book=book)

@@ -1,0 +1,83 @@
+"""A reader brings their history from another site."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.access import reader_required
+from accounts.models import Reader
+from accounts.refusals import RateLimit
+from library.imports import limits, uploads
+from library.imports.descriptions import describe
+from library.imports.forms import HistoryForm
+from library.imports.history_export import write_goodreads_csv
+from library.imports.reports import ROWS_PER_PAGE, report
+
+UPLOADS = RateLimit("upload", times=20, seconds=3600)
+
+
+@reader_required
+def history(request: HttpRequest, reader: Reader) -> HttpResponse:
+    form = HistoryForm(request.POST, request.FILES) if request.method == "POST" else HistoryForm()
+    if form.is_valid():
+        UPLOADS.count(reader)
+        uploads.receive(form.cleaned_data["file"], reader)
+        return redirect("imports:history")
+    upload = None if form.is_bound else reader.uploads.first()
+    context = {
+        "form": form,
+        "megabytes": limits.HISTORY_MB,
+        "most_rows": limits.HISTORY_ROWS,
+        "waiting": reader.waiting_rows.count(),
+    }
+    return render(
+        request, "imports/history.html", context | (report(request, upload) if upload else {})
+    )
+
+
+@require_POST
+@reader_required
+def confirm(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
+    uploads.confirm(get_object_or_404(reader.uploads, pk=pk))
+    return redirect("imports:history")
+
+
+@require_POST
+@reader_required
+def discard(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
+    get_object_or_404(reader.uploads, pk=pk).delete()
+    return redirect("imports:history")
+
+
+@require_safe
+@reader_required
+def waiting(request: HttpRequest, reader: Reader) -> HttpResponse:
+    rows = reader.waiting_rows.order_by("title_key", "pk")
+    page = Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    shown = [(row.pk, row.record.title, describe(row.record)) for row in page]
+    return render(request, "imports/waiting.html", {"page": page, "rows": shown})
+
+
+@require_POST
+@reader_required
+def forget(request: HttpRequest, reader: Reader, pk: int | None = None) -> HttpResponse:
+    if pk is None:
+        reader.waiting_rows.all().delete()
+        reader.uploads.all().delete()
+        messages.success(request, _("Your waiting books are forgotten."))
+    else:
+        get_object_or_404(reader.waiting_rows, pk=pk).delete()
+    return redirect("imports:waiting")
+
+
+@require_safe
+@reader_required
+def export(request: HttpRequest, reader: Reader) -> HttpResponse:
+    response = HttpResponse(content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = 'attachment; filename="my-books.csv"'
+    response["Cache-Control"] = "private, no-store"
+    write_goodreads_csv(reader, response)
+    return response

@@ -1,0 +1,34 @@
+"""History rows that wait for their book to reach the catalogue."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import Q
+
+from library.batches import batches
+from library.catalog.keys import title_key
+from library.catalog.models import Book, Edition
+from library.imports.matching import find_book
+from library.imports.models import WaitingRow
+from library.imports.shelving import shelve
+from library.imports.titles import main_title_key
+
+
+def match_waiting(book_ids: Iterable[int]) -> None:
+    """Gives readers the ratings, shelves and reviews that were waiting for these books."""
+    if not WaitingRow.objects.exists():
+        return
+    for batch in batches(book_ids):
+        titles = Book.objects.filter(pk__in=batch).values_list("title", flat=True)
+        keys = {key(title) for title in titles for key in (title_key, main_title_key)}
+        isbns = Edition.objects.filter(book__in=batch).exclude(isbn="").values("isbn")
+        hopeful = WaitingRow.objects.filter(Q(title_key__in=keys) | Q(isbn__in=isbns))
+        matches = defaultdict(list)
+        for row in hopeful.select_related("reader"):
+            if book := find_book(row.record):
+                matches[row.reader].append((row, book.pk))
+        for reader, pairs in matches.items():
+            with transaction.atomic():
+                shelve(reader, [(row.record, book_id) for row, book_id in pairs])
+                WaitingRow.objects.filter(pk__in=[row.pk for row, _ in pairs]).delete()

@@ -1,0 +1,121 @@
+from datetime import date
+
+import pytest
+from django.core.management import CommandError
+
+from library.imports.tasks import tidy
+from library.reading.ratings import rate
+from tests.factories import make_book, make_edition
+
+GOODREADS = (
+    "Title,Author,ISBN,My Rating,Exclusive Shelf,Date Read,Date Added,Bookshelves,My Review\n"
+)
+
+
+@pytest.fixture
+def books(db):
+    return [make_book(title, authors=["Ana Roe"]) for title in ("One", "Two", "Three")]
+
+
+def rated(reader):
+    return list(reader.ratings.order_by("position").values_list("book__title", "stars"))
+
+
+def test_everything_arrives_and_the_review_is_private(import_history, reader):
+    book = make_edition(isbn="9780440238140").book
+    row = 'Knife,P,="0440238145",4,read,2020/12/27,2011/02/06,"sea, read",Good.<br/>Very.\n'
+    assert import_history(GOODREADS + row) == {"created": 1}
+    assert reader.ratings.get(book=book).rated_at.date() == date(2020, 12, 27)
+    assert reader.readings.values_list("status", "finished_on").get() == (
+        "read",
+        date(2020, 12, 27),
+    )
+    assert reader.reviews.values_list("text", "is_published").get() == ("Good.\nVery.", False)
+    assert reader.shelves.values_list("name", "is_public", "items__book").get() == (
+        "sea",
+        False,
+        book.pk,
+    )
+    book.refresh_from_db()
+    assert book.rating_count == 1
+
+
+def test_a_title_alone_never_matches_and_the_row_waits(import_history, import_books, reader):
+    make_book("Salt and Empire", authors=["Bo Lind"])
+    make_book("Salt", authors=["Bo Lind"])
+    for _ in range(2):
+        assert import_history(GOODREADS + "Salt,Ana Roe,,0,read,,,,\n") == {"unmatched": 1}
+    assert (reader.waiting_rows.count(), reader.readings.count()) == (1, 0)
+
+    import_books("Title,Authors\nSalt: A Novel,Ana Roe\n")
+    assert reader.readings.get().book.byline == "Ana Roe"
+    assert (reader.waiting_rows.count(), reader.ratings.count()) == (0, 0)
+
+
+def test_a_book_added_by_hand_is_noticed_and_takes_its_place_in_order(
+    import_history, reader, books
+):
+    rows = [("Two", 2021), ("Salt", 2020), ("One", 2019)]
+    import_history(GOODREADS + "".join(f"{t},Ana Roe,,4,read,{y}/01/01,,,\n" for t, y in rows))
+    make_book("Salt", authors=["Ana Roe"])
+    tidy()
+    assert rated(reader) == [("One", 4), ("Salt", 4), ("Two", 4)]
+
+
+def test_read_without_a_date_stays_without_one(import_history, reader, books):
+    import_history(GOODREADS + "One,Ana Roe,,5,read,,2024/01/01,,\n")
+    assert reader.readings.values_list("finished_on", "changed_at").get() == (None, None)
+    assert reader.ratings.get().rated_at is None
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [("9,read,", "not 0 to 5"), ("4,read,never", "not a date"), ("4,read,2999/01/01", "future")],
+)
+def test_a_bad_row_is_reported_and_a_rerun_changes_nothing(
+    import_history, run, books, cells, cause
+):
+    table = f"{GOODREADS}One,Ana Roe,,4,read\nTwo,Ana Roe,,{cells}\nThree,Ana Roe,,2,read\n"
+    assert import_history(table) == {"created": 2, "failed": 1}
+    assert "row 3 (Two)" in run.log
+    assert cause in run.log
+    assert import_history(table) == {"unchanged": 2, "failed": 1}
+
+
+def test_storygraph_columns_are_read_by_name(import_history, reader):
+    make_book("Salt", authors=["Bo Lind"])
+    table = (
+        'Star Rating,Authors,Title,Dates Read\n3.75,"Ana Roe, Bo Lind",Salt,2023/05/23-2023/06/07\n'
+    )
+    assert import_history(table) == {"created": 1}
+    assert rated(reader) == [("Salt", 3.75)]
+    assert reader.readings.get().finished_on == date(2023, 6, 7)
+
+
+def test_what_the_reader_did_here_is_kept_and_stays_the_latest(import_history, reader, books):
+    rate(reader, books[0], 2)
+    import_history(GOODREADS + "One,Ana Roe,,5,to-read\nTwo,Ana Roe,,4,read,2019/01/01\n")
+    assert rated(reader) == [("Two", 4), ("One", 2)]
+    assert not reader.readings.filter(status="want").exists()
+
+
+def test_a_later_export_moves_a_book_on_and_an_earlier_one_does_not(import_history, reader, books):
+    earlier, later = (f"{GOODREADS}One,Ana Roe,,0,{shelf}\n" for shelf in ("to-read", "dropped"))
+    outcomes = [import_history(table) for table in (earlier, later, earlier)]
+    assert outcomes == [{"created": 1}, {"updated": 1}, {"unchanged": 1}]
+    assert reader.readings.get().status == "unfinished"
+
+
+def test_an_unknown_layout_or_reader_is_named(import_history, run, write):
+    with pytest.raises(CommandError, match="Missing columns: My Rating"):
+        import_history("Title,Author,Score\nSalt,Ana Roe,3\n")
+    with pytest.raises(CommandError, match="username “bo”"):
+        run("import_history", "--reader", "bo", write(GOODREADS))
+
+
+@pytest.mark.parametrize(("name", "rows"), [("goodreads_2020", 326), ("storygraph_2025", 193)])
+def test_the_real_exports(run, reader, shared_data, name, rows):
+    path = shared_data / "reading-histories" / f"{name}.csv"
+    assert run("import_history", "--reader", "ana", path) == {"unmatched": rows}
+    authors = {row.record.authors[0] for row in reader.waiting_rows.all()}
+    assert authors & {"China Miéville", "Santiago Díaz"}

@@ -1,0 +1,79 @@
+import unicodedata
+
+import pytest
+from pymarc import Field, Record, Subfield, record_to_xml
+
+from library.catalog.models import Book
+from library.imports.files import read_books
+from library.imports.records import Failure, UnreadableFileError
+
+
+def record(**fields):
+    """Fields as `f245="aTitle|bSubtitle"`."""
+    made = Record()
+    for tag, text in fields.items():
+        parts = [Subfield(part[0], part[1:]) for part in text.split("|")]
+        made.add_field(Field(tag[1:], subfields=parts))
+    return made
+
+
+def marc8(title):
+    data = record(f245="a" + "?" * len(title)).as_marc().replace(b"?" * len(title), title)
+    return data[:9] + b" " + data[10:]
+
+
+@pytest.mark.parametrize("title", [b"Caf\xe2e", b"Caf\xc3\xa9", b"Caf&#x00E9;"])
+def test_accents_arrive_composed(write, title):
+    (book,) = read_books(write(marc8(title), "a.mrc"))
+    assert book.title == "Caf\u00e9"
+
+
+@pytest.mark.parametrize(
+    "broken", [b"99999" + marc8(b"Two")[5:], b"rubbish\x1d", marc8(b"Caf\xe9"), marc8(b" / ")]
+)
+def test_one_broken_record_leaves_the_rest(write, broken):
+    data = marc8(b"One") + b"\r\n" + broken + marc8(b"Three")
+    first, failure, last = read_books(write(data, "a.mrc"))
+    assert isinstance(failure, Failure)
+    assert (first.title, failure.row, last.title) == ("One", 2, "Three")
+
+
+@pytest.mark.parametrize("name", ["a.mrc", "a.xml"])
+def test_fields_lose_their_cataloguing_punctuation(write, name):
+    made = record(
+        f020="a0-440-23814-5|q(paperback)",
+        f100="aPullman, Philip,|d1946-",
+        f245="aThe subtle knife :|ba novel /|cPhilip Pullman.",
+        f264="bLaurel-Leaf,|c[2003]",
+        f300="axi, 288 pages ;",
+        f490="aLaurel-Leaf books ;|v77",
+        f700="aRoe, Ana,|eillustrator.",
+        f800="aPullman, Philip.|tHis dark materials ;|vbk. 2.",
+    )
+    (book,) = read_books(write(made.as_marc() if name == "a.mrc" else record_to_xml(made), name))
+    assert (book.title, book.authors) == ("The subtle knife", ("Philip Pullman",))
+    assert (book.series, book.position) == ("His dark materials", "bk. 2")
+    assert (book.isbn, book.format) == ("9780440238140", "paperback")
+    assert (book.publisher, book.edition_year, book.pages) == ("Laurel-Leaf", 2003, 288)
+
+
+def test_xml_with_entities_is_refused(write):
+    xml = b'<!DOCTYPE record [<!ENTITY a "b">]>' + record_to_xml(record(f245="aOne"))
+    with pytest.raises(UnreadableFileError, match="DOCTYPE"):
+        list(read_books(write(xml, "a.xml")))
+
+
+def test_the_real_catalogues(run, shared_data):
+    folder = shared_data / "catalogues"
+    first = run("import_books", folder)
+    assert sum(first.values()) == 140 + 11 + 150 + 22
+    assert first["failed"] == 1
+    assert "UNIMARC" in run.log
+    assert run("import_books", folder) == {"unchanged": 322, "failed": 1}
+
+    (pride,) = Book.objects.filter(title__icontains="pride and prejudice", byline="Jane Austen")
+    assert pride.editions.count() > 50
+    assert Book.objects.filter(title="Pride and prejudice", byline="Clare West").exists()
+    assert Book.objects.filter(title__startswith="Lascaux en Périgord noir").exists()
+    assert Book.objects.filter(byline__startswith="François Houtart").exists()
+    assert all(unicodedata.is_normalized("NFC", str(book)) for book in Book.objects.all())

@@ -1,0 +1,86 @@
+from contextlib import suppress
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from library.imports import parsing
+
+
+@pytest.mark.parametrize(
+    ("parse", "text", "expected"),
+    [
+        (parsing.parse_isbn, "979-8-00-000001-4", "9798000000014"),
+        (parsing.parse_isbn, "1000000060", "9781000000061"),
+        (parsing.parse_isbn, "100000001x", "9781000000016"),
+        (parsing.parse_isbn, '="0440238145"', "9780440238140"),
+        (parsing.parse_isbn, "439023483", "9780439023481"),
+        (parsing.parse_isbn, '=""', ""),
+        (parsing.split_series, "Dune (Dune Chronicles #1)", ("Dune", "Dune Chronicles", "1")),
+        (parsing.split_series, "Mort (Discworld, #4; Death, #1)", ("Mort", "Discworld", "4")),
+        (parsing.split_series, "Emma (Penguin Classics)", ("Emma (Penguin Classics)", "", "")),
+        (parsing.parse_position, "1,5", (1.5, 1.5)),
+        (parsing.parse_position, "1-3", (1, 3)),
+        (parsing.parse_position, "companion book", (None, None)),
+        (parsing.parse_names, "Ana Roe, Bo Lind", ("Ana Roe", "Bo Lind")),
+        (parsing.parse_names, "Le Guin, Ursula K.; Lind, Bo", ("Ursula K. Le Guin", "Bo Lind")),
+        (parsing.parse_names, "Kurt Vonnegut, Jr.", ("Kurt Vonnegut Jr.",)),
+        (parsing.parse_names, "Unknown", ()),
+        (parsing.parse_year, "2008.0", 2008),
+        (parsing.parse_year, "-1750.0", -1750),
+        (parsing.parse_year, "700 BC", -700),
+        (parsing.parse_price, "12,50 €", 1250),
+        (parsing.parse_price, "1.234,50", 123450),
+        (parsing.parse_price, "GBP 1,234.5", 123450),
+        (parsing.parse_count, "1,232", 1232),
+        (parsing.parse_date, "2020/01/02", date(2020, 1, 2)),
+        (parsing.parse_date, "2 Jan 2020", date(2020, 1, 2)),
+        (parsing.parse_date, "2020/03", date(2020, 3, 1)),
+        (parsing.parse_language, "fre", "fr"),
+        (parsing.parse_language, "en-GB", "en"),
+        (parsing.parse_language, "German", "de"),
+        (parsing.without_markup, "<b>a</b> < b<br/>c &amp; d", "a < b\nc & d"),
+    ],
+)
+def test_values(parse, text, expected):
+    assert parse(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("parse", "text", "cause"),
+    [
+        (parsing.parse_isbn, "9.78043902348e+12", "rounded"),
+        (parsing.parse_isbn, "9780439023482", "not a valid ISBN"),
+        (parsing.parse_isbn, "0000000000", "not a valid ISBN"),
+        (parsing.parse_price, "1,234", "thousands or decimals"),
+        (parsing.parse_price, "-3", "zero or more"),
+        (parsing.parse_date, "01/02/2020", "day or month first"),
+        (parsing.parse_date, "March 3", "not a date"),
+        (parsing.parse_year, "soon", "not a year"),
+        (parsing.parse_language, "elvish", "not a language"),
+    ],
+)
+def test_doubtful_values_are_refused_with_their_cause(parse, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        parse(text)
+
+
+@given(st.dates(date(1950, 1, 1), date(2040, 1, 1)), st.sampled_from(["%d/%m/%Y", "%m/%d/%Y"]))
+def test_one_telling_date_settles_the_order_for_a_file(day, pattern):
+    texts = [each.strftime(pattern) for each in (day, date(2020, 12, 31))]
+    assert parsing.parse_date(texts[0], parsing.day_comes_first(texts)) == day
+
+
+@given(st.integers(0, 10**9), st.sampled_from([",.", ".,", " ,"]))
+def test_a_price_reads_back_in_any_convention(minor, marks):
+    text = f"{minor // 100:,}.{minor % 100:02}".translate(str.maketrans(",.", marks))
+    assert parsing.parse_price(text) == minor
+
+
+@given(st.text(max_size=20) | st.text("0123456789.,-/: xXe+#", max_size=16))
+def test_any_text_gives_a_value_or_a_value_error(text):
+    for name in ("isbn", "year", "price", "count", "date", "language", "position", "names"):
+        with suppress(ValueError):
+            getattr(parsing, f"parse_{name}")(text)
+    assert set(parsing.split_series(text).title) <= set(parsing.one_line(text))
