@@ -20,8 +20,6 @@ KIND_ABOVE = 4
 class Settings:
     near_readers: int = 10
     per_reader: int = 40
-    # As if this many more near readers had rated the book exactly as expected.
-    shrink: float = 2
     # Near readers are sought within a cohort of one band, so time grows in step with readers.
     cohort: int = 400
 
@@ -40,8 +38,14 @@ def squared_gap(one: Ints, other: Ints) -> Floats:
     return np.where(one == other, np.float32(0), answers)
 
 
-def nearness(stars: sparse.csr_array, age_group: Ints, gender: Ints) -> Floats:
-    """Readers by readers: the share of their books that both rated, over one plus distance."""
+def compare(
+    stars: sparse.csr_array, residuals: sparse.csr_array, age_group: Ints, gender: Ints
+) -> tuple[Floats, Floats]:
+    """Nearness and deviation, each readers by readers. Every reader must have a rating.
+
+    Nearness is the share of two readers' books that both rated, over one plus their distance.
+    Deviation is how far the row's residuals lie above the column's on those books, on average.
+    """
     rated = with_values(stars, np.ones_like(stars.data))
     raters = rated.T.tocsr()
     common = (rated @ raters).toarray()
@@ -52,8 +56,8 @@ def nearness(stars: sparse.csr_array, age_group: Ints, gender: Ints) -> Floats:
     counts = common.diagonal()
     share = common / (counts[:, np.newaxis] + counts - common)
     np.fill_diagonal(share, 0)
-    near: Floats = share / (1 + np.sqrt(squared.clip(min=0)))
-    return near
+    sums = (residuals @ raters).toarray()
+    return share / (1 + np.sqrt(squared.clip(min=0))), (sums - sums.T) / common.clip(min=1)
 
 
 def fill(
@@ -68,9 +72,11 @@ def fill(
     readers = [unrated]
     parts = [sparse.csr_array((len(unrated), stars.shape[1]), dtype=np.float32)]
     for cohort in _cohorts(band, profiles, settings.cohort):
-        near = nearness(stars[cohort], profiles.age_group[cohort], profiles.gender[cohort])
+        answers = profiles.age_group[cohort], profiles.gender[cohort]
+        own = residuals[cohort]
+        nearness, deviation = compare(stars[cohort], own, *answers)
         readers.append(cohort)
-        parts.append(_fill_cohort(residuals[cohort], near, settings))
+        parts.append(_fill_cohort(own, nearness, deviation, settings))
     return sparse.vstack(parts, format="csr")[np.argsort(np.concatenate(readers))]
 
 
@@ -81,25 +87,25 @@ def _cohorts(band: Ints, profiles: Profiles, size: int) -> Iterator[Ints]:
         yield from np.array_split(members, -(-len(members) // size))
 
 
-def _fill_cohort(residuals: sparse.csr_array, near: Floats, settings: Settings) -> sparse.csr_array:
-    rated = with_values(residuals, np.ones_like(residuals.data))
-    weights = sparse.csr_array(near)
-    weights = select(weights, strongest(row_numbers(weights), weights.data, settings.near_readers))
-    reader, other = row_numbers(weights), weights.indices
-    common = rated[reader].multiply(rated[other])
-    deviation = common.multiply(residuals[reader] - residuals[other]).sum(axis=1) / common.sum(
-        axis=1
-    )
+def _fill_cohort(
+    residuals: sparse.csr_array, nearness: Floats, deviation: Floats, settings: Settings
+) -> sparse.csr_array:
+    # A table of the cohort by its own books, so its size does not follow the catalogue's.
+    column = np.cumsum(np.bincount(residuals.indices, minlength=residuals.shape[1]) > 0) - 1
+    table = np.full((len(nearness), column[-1] + 1), np.nan, dtype=np.float32)
+    table[row_numbers(residuals), column[residuals.indices]] = residuals.data
 
-    support = weights @ rated
-    support = support - support.multiply(rated)
-    support.sort_indices()
+    count = min(settings.near_readers, len(nearness))
+    near = np.argpartition(-nearness, count - 1)[:, :count]
+    weight = np.take_along_axis(nearness, near, axis=1)
+    weights = sparse.csr_array(
+        (weight.ravel(), near.ravel(), np.arange(0, near.size + 1, count)), shape=nearness.shape
+    )
+    support = weights @ with_values(residuals, np.ones_like(residuals.data))
+    support = select(support, np.isnan(table[row_numbers(support), column[support.indices]]))
     support = select(support, strongest(row_numbers(support), support.data, settings.per_reader))
-    if not support.nnz:
-        return support
-    row, book = row_numbers(support), support.indices
-    totals = weights @ residuals + with_values(weights, weights.data * deviation) @ rated
-    totals.sort_indices()
-    typical = weights.sum(axis=1) / np.maximum(np.diff(weights.indptr), 1)
-    guesses = totals[row, book] / (support.data + settings.shrink * typical[row])
-    return with_values(support, guesses.astype(np.float32))
+
+    reader = row_numbers(support)
+    guesses = table[near[reader], column[support.indices, np.newaxis]]
+    guesses += np.take_along_axis(deviation, near, axis=1)[reader]
+    return with_values(support, np.nansum(guesses * weight[reader], axis=1) / support.data)

@@ -1,5 +1,6 @@
 """Finding the readers whose ratings are most like a live history."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,7 +18,7 @@ class Settings:
     count: int = 250
     # A quick search of at most `raters_per_book` picks the `shortlist` that is compared in full.
     shortlist: int = 400
-    raters_per_book: int = 1000
+    raters_per_book: int = 500
     # The number of co-rated books at which the common-rating weight reaches one half.
     common_half: float = 10
     half_life_books: float = 7
@@ -96,7 +97,9 @@ def by_ratings(
     weight = np.bincount(other, same_side, len(shortlist)) / (common + settings.common_half)
     similarity = (cosine * weight).astype(np.float32)
     nearest = best(similarity, settings.count)
-    lately = np.bincount(other, history.recency(settings.half_life_books)[own], len(shortlist))
+    # The floor keeps a book read long ago from rounding down to no overlap at all.
+    recency = history.recency(settings.half_life_books or math.inf).clip(min=1e-4)
+    lately = np.bincount(other, recency[own], len(shortlist))
     overlap = (lately / np.sqrt(sizes)).astype(np.float32)
     return Neighbours(shortlist[nearest], similarity[nearest], overlap[nearest])
 

@@ -9,6 +9,7 @@ from recommender.engine.data import MIN_READERS, Floats, History, Interactions, 
 
 @dataclass(frozen=True)
 class Settings:
+    # A lower number ranks more books, but never explains one by a smaller group.
     min_readers: int = MIN_READERS
 
 

@@ -26,9 +26,9 @@ class Settings:
     min_history: int = 0
     max_books: int = 0
     min_readers: int = MIN_READERS
-    min_support: float = 0.0002
+    min_support: float = 0.0001
     min_confidence: float = 0.02
-    min_lift: float = 1.5
+    min_lift: float = 1.2
     rules_per_book: int = 100
     # Rules from two books are mined among this many of the most read. Zero mines none.
     pair_books: int = 300

@@ -14,7 +14,7 @@ from recommender.engine.pruning import entries, with_values
 class Settings:
     fills: bool = True
     # What a neighbour's fill counts for, beside a real rating.
-    fill_weight: float = 0.3
+    fill_weight: float = 0.1
     # As if neighbours with this much similarity in all had rated the book exactly as expected.
     shrink: float = 0.4
     # A book enters the list when it is predicted more stars than this.
@@ -91,31 +91,25 @@ def nearest(
 def estimate(model: Model, history: History, profile: Profiles = NO_PROFILE) -> Estimate:
     """One search for a caller that wants stars, scores and evidence together."""
     settings, ratings = model.settings, model.readers.stars
-    n_books = ratings.shape[1]
     near = nearest(model, history, profile)
     places, sizes = entries(ratings, near.reader)
-    book, similarity = ratings.indices[places], np.repeat(near.similarity, sizes)
-    votes = np.repeat(near.similarity * near.overlap**settings.overlap_power, sizes)
-    real_weight = np.bincount(book, similarity, n_books)
-    pull = np.bincount(book, similarity * model.readers.residual[places], n_books)
+    book = ratings.indices[places].astype(np.intp)
 
-    filled, sizes = entries(model.fills, near.reader)
-    fill_weight = np.repeat(near.similarity * settings.fill_weight, sizes)
-    weight = real_weight + np.bincount(model.fills.indices[filled], fill_weight, n_books)
-    pull = pull + np.bincount(
-        model.fills.indices[filled], fill_weight * model.fills.data[filled], n_books
-    )
-    offset = pull / np.maximum(weight + settings.shrink, 1e-12)
-    stars = biases.as_stars(biases.expected(model.bias, history) + offset.astype(np.float32))
+    def per_book(values: Floats) -> Floats:
+        return np.bincount(book, values, ratings.shape[1]).astype(np.float32)
 
-    raters = np.bincount(book, minlength=n_books).astype(np.int32)
-    scores = (
-        np.bincount(book, votes, n_books) * (stars - settings.listed_above).clip(min=0)
-    ).astype(np.float32)
+    similarity = np.repeat(near.similarity, sizes)
+    fill_weight, fill_pull = _fill_sums(model, near)
+    weight = per_book(similarity) + fill_weight + np.float32(settings.shrink)
+    pull = per_book(similarity * model.readers.residual[places]) + fill_pull
+    stars = biases.as_stars(biases.expected(model.bias, history) + pull / weight.clip(min=1e-12))
+
+    raters = np.bincount(book, minlength=ratings.shape[1]).astype(np.int32)
+    votes = per_book(np.repeat(near.similarity * near.overlap**settings.overlap_power, sizes))
+    scores = votes * (stars - np.float32(settings.listed_above)).clip(min=0)
     scores[raters < MIN_READERS] = 0
     scores[history.book] = 0
-    total_stars = np.bincount(book, ratings.data[places], n_books).astype(np.float32)
-    return Estimate(stars, scores, raters, total_stars)
+    return Estimate(stars, scores, raters, per_book(ratings.data[places]))
 
 
 def predict(model: Model, history: History, profile: Profiles, books: Ints) -> Floats:
@@ -130,3 +124,12 @@ def explain(
     model: Model, history: History, book: int, profile: Profiles = NO_PROFILE
 ) -> Evidence | None:
     return estimate(model, history, profile).evidence(book)
+
+
+def _fill_sums(model: Model, near: neighbours.Neighbours) -> tuple[Floats, Floats]:
+    """Per book: the weight of the neighbours' fills, and their weighted sum."""
+    places, sizes = entries(model.fills, near.reader)
+    book, n_books = model.fills.indices[places], model.fills.shape[1]
+    weight = np.repeat(near.similarity * model.settings.fill_weight, sizes)
+    pull = np.bincount(book, weight * model.fills.data[places], n_books)
+    return np.bincount(book, weight, n_books).astype(np.float32), pull.astype(np.float32)

@@ -1,0 +1,57 @@
+"""The single methods on real ratings, with the last fifth of each history held out."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from recommender.engine import measures, rules, slope_one, traditional
+from recommender.engine.data import best
+from recommender.engine.split import hold_out
+from tests.engine.histories import goodbooks, history, loving
+
+HARRY_POTTER_1, HARRY_POTTER_2 = 2, 23
+
+
+@pytest.fixture(scope="module")
+def table(shared_data):
+    return pd.read_csv(shared_data / "goodbooks" / "ratings.csv")
+
+
+@pytest.fixture(scope="module")
+def parts(table):
+    return hold_out(goodbooks(table))
+
+
+def ndcg(method, parts):
+    train, test = parts
+    model = method.fit(train)
+    readers = measures.judged_readers(test)
+    lists = {reader: best(method.score(model, train.history(reader)), 10) for reader in readers}
+    return measures.ranking(lists, test).ndcg.mean()
+
+
+def test_rules_keep_their_accuracy(parts):
+    assert ndcg(rules, parts) >= 0.10
+
+
+def test_slope_one_lists_beat_the_traditional_method(parts):
+    assert ndcg(slope_one, parts) > ndcg(traditional, parts)
+
+
+def test_slope_one_keeps_its_accuracy(parts):
+    train, test = parts
+    model = slope_one.fit(train)
+    predicted = [
+        slope_one.estimate(model, train.history(reader)).stars[test.history(reader).book]
+        for reader in range(train.n_readers)
+    ]
+    assert measures.rmse(np.concatenate(predicted) - test.stars) <= 0.876
+
+
+def test_the_first_harry_potter_leads_to_the_second_for_a_true_reason(table):
+    model, reader = rules.fit(goodbooks(table)), history(loving(HARRY_POTTER_1 - 1))
+    assert HARRY_POTTER_2 - 1 in best(rules.score(model, reader), 10)
+    fans = table[table["rating"] >= 4].groupby("book_id")["user_id"].agg(set)
+    evidence = rules.explain(model, reader, HARRY_POTTER_2 - 1)
+    assert evidence.liked_antecedent == len(fans[HARRY_POTTER_1])
+    assert evidence.liked_both == len(fans[HARRY_POTTER_1] & fans[HARRY_POTTER_2])
