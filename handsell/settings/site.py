@@ -21,6 +21,7 @@ INSTALLED_APPS = [
     "library.lending",
     "library.browse",
     "library.imports",
+    "library.starter",
     "recommender",
     "unfold",
     "unfold.contrib.filters",

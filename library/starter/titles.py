@@ -7,8 +7,6 @@ from importlib.resources import files
 from library.imports.research.records import ListedBook
 
 SOURCE = "starter"
-# Marks the editions whose prices are made up, so that they never outlive the starter library.
-SAMPLE_PUBLISHER = "Sample edition"
 
 
 @cache
@@ -27,7 +25,6 @@ def starter_titles() -> tuple[ListedBook, ...]:
             genres=tuple(row["genres"].split("|")),
             language=row["language"],
             description=row["description"],
-            publisher=SAMPLE_PUBLISHER,
             price=799 + 100 * (number % 9),
         )
         for number, row in enumerate(csv.DictReader(text.splitlines()), start=1)

@@ -1,0 +1,54 @@
+"""Putting the starter library into the database."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.access import reader_of
+from accounts.models import Reader, User
+from accounts.refusals import Refusal
+from library.catalog.models import Edition
+from library.imports.research.books import book_ids, store_books
+from library.imports.research.matching import match_books
+from library.starter.people import save_people
+from library.starter.simulation import Simulation
+from library.starter.titles import SOURCE, starter_titles
+
+
+@transaction.atomic
+def load_starter_library() -> bool:
+    """False if there was nothing to add.
+
+    A title that the catalogue has already is left out, so that no real book gains a made-up
+    price or rating.
+    """
+    if book_ids(SOURCE):
+        return False
+    held = match_books(starter_titles(), {}, ids_are_works=False)
+    titles = [title for title in starter_titles() if title.source_id not in held]
+    if not titles:
+        return False
+    store_books(SOURCE, titles, ids_are_works=True)
+    Edition.objects.filter(book__sources__source=SOURCE).update(is_sample=True)
+    people = Simulation(titles).population()
+    readers = Reader.objects.bulk_create(
+        Reader(kind=Reader.Kind.SIMULATED, source=SOURCE, source_id=f"simulated-{number}")
+        for number in range(1, len(people) + 1)
+    )
+    save_people(list(zip(readers, people, strict=True)))
+    return True
+
+
+@transaction.atomic
+def create_sample_reader(user: User) -> Reader:
+    """Gives a new login a made-up past. Removing the starter library removes that login."""
+    reader = reader_of(user)
+    if reader.kind == Reader.Kind.SAMPLE:
+        return reader
+    if reader.ratings.exists() or reader.readings.exists() or reader.orders.exists():
+        raise Refusal(_("This login has a history of its own, so it cannot be the sample reader."))
+    reader.kind, reader.display_name = Reader.Kind.SAMPLE, "Sample reader"
+    reader.save()
+    loaded = book_ids(SOURCE)
+    titles = [title for title in starter_titles() if title.source_id in loaded]
+    save_people([(reader, Simulation(titles).sample_person())])
+    return reader

@@ -1,0 +1,13 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from library.starter.loading import load_starter_library
+
+
+class Command(BaseCommand):
+    help = "Add the starter library: well-known books, and simulated readers of them."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        loaded = load_starter_library()
+        self.stdout.write("Loaded the starter library." if loaded else "There was nothing to add.")

@@ -1,0 +1,16 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from library.starter.removal import remove_starter_library
+
+
+class Command(BaseCommand):
+    help = "Remove the simulated readers, the sample login and the starter books that nobody uses."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        removal = remove_starter_library()
+        self.stdout.write(
+            f"Removed {removal.readers} simulated readers and {removal.books_removed} books. "
+            f"Kept {removal.books_kept} books that real data refers to."
+        )

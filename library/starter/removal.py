@@ -1,0 +1,89 @@
+"""Taking the starter library out again, and nothing real with it."""
+
+from dataclasses import dataclass
+
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.models import Reader, User
+from library.catalog.models import Author, Book, BookSource, Credit, Edition, Genre, Series
+from library.catalog.refresh import refresh_books
+from library.imports.research.books import book_ids
+from library.reading.models import Rating
+from library.reading.ratings import refresh_rating_totals
+from library.shop.models import Order
+from library.starter.references import unreferenced
+from library.starter.titles import SOURCE, starter_titles
+
+
+@dataclass(frozen=True)
+class Removal:
+    readers: int
+    books_removed: int
+    books_kept: int
+
+
+@transaction.atomic
+def remove_starter_library() -> Removal:
+    readers = _remove_readers()
+    titles = book_ids(SOURCE)
+    BookSource.objects.filter(source=SOURCE).delete()
+    _remove_sample_editions(titles)
+    books = Book.objects.filter(pk__in=titles.values())
+    unused = unreferenced(books, apart_from=(Credit, Book.genres.through))
+    _remove_books(unused.filter(cover="").exclude(pk__in=_edited(books)))
+    kept = list(books.values_list("pk", flat=True))
+    refresh_books(kept)
+    return Removal(readers, len(set(titles.values())) - len(kept), len(kept))
+
+
+def _remove_readers() -> int:
+    readers = Reader.objects.filter(kind__in=Reader.SIMULATED_KINDS)
+    count = readers.count()
+    rated = set(Rating.objects.filter(reader__in=readers).values_list("book", flat=True))
+    # The sample login can place real orders. Those stay in the accounts, without a reader.
+    Order.objects.filter(reader__in=readers, payments=None).exclude(
+        method=Order.Method.STRIPE
+    ).delete()
+    User.objects.filter(reader__in=readers, is_staff=False).delete()
+    readers.delete()
+    refresh_rating_totals(rated)
+    return count
+
+
+def _remove_sample_editions(titles: dict[str, int]) -> None:
+    """One that is in use, or that a librarian has filled in, loses only its made-up price."""
+    samples = Edition.objects.filter(is_sample=True)
+    prices = {titles.get(title.source_id): title.price for title in starter_titles()}
+    made_up = [
+        pk
+        for pk, book, price in samples.values_list("pk", "book", "price")
+        if price == prices.get(book)
+    ]
+    samples.filter(pk__in=made_up).update(price=None)
+    blank = samples.filter(price=None, isbn="", publisher="", file="", lendable_copies=0)
+    unreferenced(blank).delete()
+    samples.update(is_sample=False)
+
+
+def _edited(books: QuerySet[Book]) -> list[int]:
+    """Those that a librarian has changed in admin."""
+    changes = LogEntry.objects.filter(
+        content_type=ContentType.objects.get_for_model(Book),
+        object_id__in=[str(pk) for pk in books.values_list("pk", flat=True)],
+    )
+    return [int(pk) for pk in changes.values_list("object_id", flat=True) if pk]
+
+
+def _remove_books(books: QuerySet[Book]) -> None:
+    """With the authors, series and genres that nothing else needs."""
+    ids = list(books.values_list("pk", flat=True))
+    related = {
+        model: set(model._default_manager.filter(books__in=ids).values_list("pk", flat=True))
+        for model in (Author, Series, Genre)
+    }
+    Book.objects.filter(pk__in=ids).delete()
+    for model, keys in related.items():
+        unreferenced(model._default_manager.filter(pk__in=keys)).delete()

@@ -1,0 +1,16 @@
+import pytest
+
+from library.starter import simulation
+from library.starter.loading import load_starter_library
+from library.starter.tastes import Town
+
+
+@pytest.fixture
+def small_town(db, monkeypatch):
+    monkeypatch.setattr(simulation, "TOWNS", [Town("London, United Kingdom", 12, ())])
+
+
+@pytest.fixture
+def starter(small_town):
+    """Every book, and a dozen readers."""
+    load_starter_library()

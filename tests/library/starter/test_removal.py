@@ -1,0 +1,71 @@
+import io
+
+from django.apps import apps
+from django.contrib.admin.models import CHANGE, LogEntry
+from django.core.management import call_command
+from django.utils import timezone
+
+from accounts.models import Reader, User
+from library.catalog.models import Book, BookSource, Edition
+from library.lending.models import Loan
+from library.reading.models import Review, Shelf
+from library.reading.ratings import rate
+from library.shop.models import CartItem, Order, Payment
+from library.starter.loading import create_sample_reader
+from library.starter.removal import remove_starter_library
+from tests.factories import make_book, make_edition, make_member
+
+
+def test_an_unused_starter_library_leaves_no_row_behind(starter):
+    create_sample_reader(make_member().user)
+    out = io.StringIO()
+
+    call_command("remove_starter_library", stdout=out)
+
+    assert out.getvalue().startswith("Removed 13 simulated readers and 370 books. Kept 0 ")
+    ours = [model for model in apps.get_models() if model.__module__.startswith(("library", "acc"))]
+    assert [model for model in ours if model._base_manager.exists()] == []
+
+
+def test_books_that_real_data_refers_to_are_kept(starter, reader, librarian):
+    books = list(Book.objects.order_by("-rating_count")[:11])
+    rated, shelved, reviewed, ordered, in_cart, lent, listed, stocked, covered, edited, priced = (
+        books
+    )
+    own = make_book()
+    rate(reader, rated, 2)
+    Shelf.objects.create(reader=reader, name="Summer").items.create(book=shelved)
+    Review.objects.create(reader=reader, book=reviewed, text="Mine.")
+    order = Order.objects.create(reader=reader, total=1, currency="USD")
+    order.items.create(edition=ordered.editions.get(), title="A title", price=1)
+    CartItem.objects.create(reader=reader, edition=in_cart.editions.get())
+    Loan.objects.create(reader=reader, edition=lent.editions.get(), ends_at=timezone.now())
+    BookSource.objects.create(book=listed, source="goodbooks", source_id="1")
+    make_edition(stocked, price=500)
+    Book.objects.filter(pk=covered.pk).update(cover="covers/ours.jpg")
+    LogEntry.objects.log_actions(librarian.pk, [edited], CHANGE)
+    priced.editions.update(price=123)
+
+    removal = remove_starter_library()
+
+    assert set(Book.objects.all()) == {*books, own}
+    assert (removal.books_kept, removal.books_removed) == (11, 359)
+    assert list(Reader.objects.all()) == [reader]
+    rated.refresh_from_db()
+    assert (rated.rating_count, rated.rating_mean) == (1, 2)
+    assert rated.authors.exists()
+    assert (reader.loans.count(), reader.cart_items.count(), order.items.count()) == (1, 1, 1)
+    assert set(Edition.objects.values_list("price", flat=True)) == {None, 123, 500}
+    assert not Edition.objects.filter(is_sample=True).exists()
+    assert remove_starter_library().books_removed == 0
+
+
+def test_money_paid_through_the_sample_login_stays_in_the_accounts(starter):
+    sample = create_sample_reader(make_member().user)
+    order = Order.objects.create(reader=sample, total=500, currency="USD", status="paid")
+    Payment.objects.create(order=order, method="desk", amount=500, currency="USD")
+
+    remove_starter_library()
+
+    assert list(Order.objects.values_list("pk", "reader")) == [(order.pk, None)]
+    assert not User.objects.exists()
