@@ -1,23 +1,62 @@
+from datetime import date
 from typing import Any
 
 from django import forms
+from django.core.validators import MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
 from accounts.refusals import Refusal
-
-
-class BadInput(Refusal):
-    status = 400
+from library.reading.models import Reading, ReviewReport, Shelf
 
 
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:
     """For one-click actions, which have no page on which to show the form again."""
     if not form.is_valid():
-        raise BadInput(" ".join(str(error) for errors in form.errors.values() for error in errors))
+        raise Refusal(" ".join(str(error) for errors in form.errors.values() for error in errors))
     return form.cleaned_data
 
 
 class StarsForm(forms.Form):
     stars = forms.IntegerField(
         min_value=1, max_value=5, error_messages={"required": _("Choose one to five stars first.")}
+    )
+
+
+class StatusForm(forms.Form):
+    status = forms.ChoiceField(choices=Reading.Status, required=False)
+
+
+class FinishedForm(forms.Form):
+    day = forms.DateField(required=False, validators=[MinValueValidator(date(1900, 1, 1))])
+
+
+class ShelfForm(forms.Form):
+    name = forms.CharField(
+        label=_("Name"),
+        max_length=Shelf.MAX_NAME_LENGTH,
+        error_messages={"required": _("Give the shelf a name.")},
+    )
+    is_public = forms.BooleanField(label=_("Anyone with the link can see it"), required=False)
+
+
+class ReviewForm(forms.Form):
+    # `write_review` checks the length, once a browser's two-character line ends count as one.
+    text = forms.CharField(
+        label=_("Your review"),
+        widget=forms.Textarea(attrs={"rows": 10, "dir": "auto"}),
+    )
+    has_spoilers = forms.BooleanField(label=_("It gives the plot away"), required=False)
+    shows_purchase = forms.BooleanField(label=_("Show that I bought it here"), required=False)
+
+
+class ReportForm(forms.Form):
+    reason = forms.ChoiceField(
+        label=_("What is wrong with it?"),
+        choices=ReviewReport.Reason,
+        widget=forms.RadioSelect(attrs={"class": "choices"}),
+    )
+    note = forms.CharField(
+        label=_("Anything to add (optional)"),
+        max_length=ReviewReport.MAX_NOTE_LENGTH,
+        required=False,
     )

@@ -1,5 +1,6 @@
 """The books that a reader looked at and the words that they searched for."""
 
+from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import Reader
@@ -22,3 +23,18 @@ def record_search(reader: Reader | None, text: str, *, found_nothing: bool) -> N
             text=words,
             defaults={"searched_at": timezone.now(), "found_nothing": found_nothing},
         )
+
+
+@transaction.atomic
+def clear_history(reader: Reader) -> None:
+    reader.book_views.all().delete()
+    reader.searches.all().delete()
+
+
+@transaction.atomic
+def keep_history(reader: Reader, keeps: bool) -> None:
+    """Switching it off also clears it."""
+    reader.keeps_history = keeps
+    reader.save(update_fields=["keeps_history"])
+    if not keeps:
+        clear_history(reader)

@@ -55,8 +55,10 @@ class Reading(models.Model):
 
 
 class Shelf(models.Model):
+    MAX_NAME_LENGTH = 60
+
     reader = models.ForeignKey(Reader, models.CASCADE, related_name="shelves")
-    name = models.CharField(_("name"), max_length=60)
+    name = models.CharField(_("name"), max_length=MAX_NAME_LENGTH)
     is_public = models.BooleanField(_("anyone with the link can see it"), default=False)
     link_key = models.UUIDField(default=uuid.uuid4, db_index=True, editable=False)
 
@@ -110,7 +112,8 @@ class Review(models.Model):
         constraints = [models.UniqueConstraint(fields=["reader", "book"], name="one_review")]
 
     def __str__(self) -> str:
-        return self.text[:60]
+        # Never the text: the admin's log would keep it after its writer had deleted it.
+        return f"Review {self.pk}"
 
 
 class HelpfulVote(models.Model):
@@ -125,6 +128,8 @@ class HelpfulVote(models.Model):
 
 
 class ReviewReport(models.Model):
+    MAX_NOTE_LENGTH = 300
+
     class Reason(models.TextChoices):
         SPOILER = "spoiler", _("It gives the plot away without warning")
         ABUSE = "abuse", _("It is abusive or hateful")
@@ -134,7 +139,7 @@ class ReviewReport(models.Model):
     review = models.ForeignKey(Review, models.CASCADE, related_name="reports", db_index=False)
     reader = models.ForeignKey(Reader, models.CASCADE, related_name="review_reports")
     reason = models.CharField(_("what is wrong"), max_length=10, choices=Reason)
-    note = models.CharField(_("anything to add"), max_length=300, blank=True)
+    note = models.CharField(_("anything to add"), max_length=MAX_NOTE_LENGTH, blank=True)
     # Until a librarian hides the review or dismisses the report.
     is_open = models.BooleanField(default=True)
     reported_at = models.DateTimeField(default=timezone.now)

@@ -23,7 +23,7 @@ def test_stars_are_given_changed_and_cleared(client, reader):
 
 @pytest.mark.parametrize("stars", ["", "0", "6", "nan", "\0", "9" * 5000])
 def test_other_stars_are_refused(client, reader, stars):
-    assert client.post(f"/books/{make_book().pk}/rate/", {"stars": stars}).status_code == 400
+    assert client.post(f"/books/{make_book().pk}/rate/", {"stars": stars}).status_code == 409
     assert not reader.ratings.exists()
 
 

@@ -1,0 +1,90 @@
+"""The numbers behind the charts of a book's page and of "my reading"."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import Count, Q, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from accounts.models import Reader
+from library.catalog.models import MIN_RATINGS_SHOWN, Book, Genre
+from library.reading.models import Rating
+from library.reading.statuses import Status, books_with_status
+
+YEARS = 8
+GENRES = 8
+# A review whose sentiment is closer to zero than this is mixed.
+MIXED = 0.1
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    count: int
+    # In per cent of the longest bar.
+    length: int
+
+
+def bars(counts: Iterable[tuple[str, int]]) -> list[Bar]:
+    """No bars where there is nothing to count. A count above zero is always long enough to see."""
+    rows = list(counts)
+    most = max((count for _label, count in rows), default=0)
+    if not most:
+        return []
+    return [Bar(label, count, count and max(1, round(100 * count / most))) for label, count in rows]
+
+
+def by_stars(ratings: QuerySet[Rating]) -> list[Bar]:
+    """Five stars first. Imported fractions go to the nearest whole star, and halves go up."""
+    counts: Counter[int] = Counter()
+    for stars, count in ratings.values_list("stars").annotate(count=Count("*")):
+        counts[max(1, int(stars + 0.5))] += count
+    return bars(
+        (ngettext("%(stars)d star", "%(stars)d stars", stars) % {"stars": stars}, counts[stars])
+        for stars in range(5, 0, -1)
+    )
+
+
+def histogram(book: Book) -> list[Bar]:
+    chart = by_stars(book.ratings.all())
+    return chart if sum(bar.count for bar in chart) >= MIN_RATINGS_SHOWN else []
+
+
+def sentiment_split(book: Book) -> list[Bar]:
+    """Of the public reviews that have been judged, once there are five."""
+    counts = book.reviews.public().aggregate(
+        judged=Count("sentiment"),
+        positive=Count("pk", filter=Q(sentiment__gte=MIXED)),
+        negative=Count("pk", filter=Q(sentiment__lte=-MIXED)),
+    )
+    judged, positive, negative = counts["judged"], counts["positive"], counts["negative"]
+    if judged < MIN_RATINGS_SHOWN:
+        return []
+    mixed = judged - positive - negative
+    return bars([(_("Positive"), positive), (_("Mixed"), mixed), (_("Negative"), negative)])
+
+
+def by_year(reader: Reader) -> list[Bar]:
+    """By the day a book was finished. The day it was rated says nothing of when it was read."""
+    dated = reader.readings.filter(status=Status.READ, finished_on__isnull=False)
+    counts = dict(dated.values_list("finished_on__year").annotate(count=Count("*")))
+    if not counts:
+        return []
+    first = max(min(counts), max(counts) - YEARS + 1)
+    earlier = sum(count for year, count in counts.items() if year < first)
+    years = [(str(year), counts.get(year, 0)) for year in range(first, max(counts) + 1)]
+    return bars([(_("Earlier"), earlier), *years] if earlier else years)
+
+
+def by_genre(reader: Reader) -> list[Bar]:
+    """Each book counts once, under its main genre."""
+    read = books_with_status(reader, Status.READ).exclude(main_genre="").order_by()
+    counts = read.values_list("main_genre").annotate(count=Count("*"))
+    ranked = list(counts.order_by("-count", "main_genre"))
+    top = dict(ranked[:GENRES])
+    names = dict(Genre.objects.filter(slug__in=top).values_list("slug", "name"))
+    rows = [(names.get(slug, slug), count) for slug, count in top.items()]
+    others = sum(count for _slug, count in ranked[GENRES:])
+    return bars([*rows, (_("Other genres"), others)] if others else rows)

@@ -1,0 +1,79 @@
+"""Writing reviews, reading them, and voting for them."""
+
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
+from django.utils.translation import gettext as _
+
+from accounts.models import Reader
+from accounts.refusals import RateLimit, Refusal
+from library.catalog.models import Book
+from library.reading.models import HelpfulVote, Rating, Review
+
+NEW_REVIEWS = RateLimit("review", times=20, seconds=3600)
+EDITS = RateLimit("review-edit", times=120, seconds=3600)
+VOTES = RateLimit("review-vote", times=200, seconds=3600)
+
+
+def write_review(
+    reader: Reader,
+    book: Book,
+    text: str,
+    *,
+    has_spoilers: bool = False,
+    shows_purchase: bool = False,
+    is_published: bool = True,
+) -> Review:
+    """Writes or edits the reader's one review of the book. A hidden review stays hidden."""
+    text = _tidy(text)
+    if not text:
+        raise Refusal(_("A review needs some words."))
+    if len(text) > Review.MAX_LENGTH:
+        message = _("A review can have up to %(most)d characters, and this has %(length)d.")
+        raise Refusal(message % {"most": Review.MAX_LENGTH, "length": len(text)})
+    (EDITS if reader.reviews.filter(book=book).exists() else NEW_REVIEWS).count(reader)
+
+    with transaction.atomic():
+        own = Review.objects.select_for_update()
+        review = own.get_or_create(reader=reader, book=book, defaults={"text": text})[0]
+        if text != _tidy(review.text):
+            review.text, review.sentiment = text, None
+            if not review.is_hidden:
+                # Those reports were about other words, and their senders may report these.
+                review.reports.filter(is_open=False).delete()
+        review.has_spoilers = has_spoilers
+        review.shows_purchase = shows_purchase
+        review.is_published = is_published
+        review.save()
+    return review
+
+
+def _tidy(text: str) -> str:
+    return text.replace("\r\n", "\n").strip()
+
+
+def delete_review(reader: Reader, book: Book) -> None:
+    reader.reviews.filter(book=book).delete()
+
+
+def vote_helpful(reader: Reader, review: Review, *, is_helpful: bool = True) -> None:
+    if review.reader_id == reader.pk:
+        raise Refusal(_("You cannot vote for your own review."))
+    VOTES.count(reader)
+    if is_helpful:
+        review.votes.get_or_create(reader=reader)
+    else:
+        review.votes.filter(reader=reader).delete()
+
+
+def for_display(reviews: QuerySet[Review], viewer: Reader | None) -> QuerySet[Review]:
+    """Adds the writer's `stars`, the `helpful` count, and whether the viewer `has_voted`."""
+    rating = Rating.objects.filter(reader=OuterRef("reader"), book=OuterRef("book"))
+    own_vote = HelpfulVote.objects.filter(review=OuterRef("pk"), reader=viewer)
+    return reviews.select_related("reader").annotate(
+        stars=Subquery(rating.values("stars")), helpful=Count("votes"), has_voted=Exists(own_vote)
+    )
+
+
+def reviews_of(book: Book, viewer: Reader | None) -> QuerySet[Review]:
+    """The public reviews, most helpful first and then newest."""
+    return for_display(book.reviews.public(), viewer).order_by("-helpful", "-written_at", "-pk")

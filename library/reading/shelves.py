@@ -1,0 +1,52 @@
+"""The shelves that a reader makes and names."""
+
+import uuid
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.models import Reader
+from accounts.refusals import Refusal
+from library.catalog.models import Book
+from library.reading.models import Shelf
+
+MAX_SHELVES = 200
+
+
+def create_shelf(reader: Reader, name: str, *, is_public: bool = False) -> Shelf:
+    if reader.shelves.count() >= MAX_SHELVES:
+        raise Refusal(_("You can have up to %(most)d shelves.") % {"most": MAX_SHELVES})
+    return change_shelf(Shelf(reader=reader), name, is_public=is_public)
+
+
+@transaction.atomic
+def change_shelf(shelf: Shelf, name: str, *, is_public: bool) -> Shelf:
+    """Making a shelf private ends its link for good: sharing it again gives a new one."""
+    name = " ".join(name.split())
+    if not 0 < len(name) <= Shelf.MAX_NAME_LENGTH:
+        message = _("A shelf needs a name of up to %(most)d characters.")
+        raise Refusal(message % {"most": Shelf.MAX_NAME_LENGTH})
+    # Holding the reader's row makes the second click of a double click wait, and see the first.
+    reader = Reader.objects.select_for_update().get(pk=shelf.reader_id)
+    others = reader.shelves.exclude(pk=shelf.pk).values_list("name", flat=True)
+    if name != shelf.name and name.casefold() in map(str.casefold, others):
+        raise Refusal(_("You already have a shelf called “%(name)s”.") % {"name": name})
+    if is_public != shelf.is_public:
+        shelf.link_key = uuid.uuid4()
+    shelf.name, shelf.is_public = name, is_public
+    shelf.save()
+    return shelf
+
+
+def shelve(shelf: Shelf, book: Book) -> None:
+    shelf.items.get_or_create(book=book)
+
+
+def unshelve(shelf: Shelf, book: Book) -> None:
+    shelf.items.filter(book=book).delete()
+
+
+def books_on(shelf: Shelf) -> QuerySet[Book]:
+    """Latest first. Withdrawn books stay."""
+    return Book.objects.filter(shelf_items__shelf=shelf).order_by("-shelf_items__added_at", "-pk")
