@@ -1,7 +1,7 @@
 """The librarian's imports and exports. Readers' uploads never appear here."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from tempfile import TemporaryFile
 from typing import Any
@@ -20,7 +20,9 @@ from library.imports import limits, uploads
 from library.imports.catalogue_export import write_catalogue_csv, write_template
 from library.imports.forms import CatalogueForm
 from library.imports.models import Upload
+from library.imports.orders_export import write_orders_csv
 from library.imports.reports import report
+from library.shop.models import Order
 from library.spreadsheets import Writable
 
 
@@ -46,6 +48,7 @@ class UploadAdmin(ModelAdmin):  # type: ignore[misc]
         return [
             path("template.csv", guarded(self.template), name="imports_template"),
             path("catalogue.csv", guarded(self.catalogue), name="imports_catalogue"),
+            path("orders.csv", guarded(self.orders), name="imports_orders"),
             *super().get_urls(),
         ]
 
@@ -85,6 +88,15 @@ class UploadAdmin(ModelAdmin):  # type: ignore[misc]
         if not self.has_view_permission(request):
             raise PermissionDenied
         return csv_download("catalogue.csv", partial(write_catalogue_csv, Book.objects.all()))
+
+    def orders(self, request: HttpRequest) -> FileResponse:
+        if not request.user.has_perm("shop.view_order"):
+            raise PermissionDenied
+        return csv_download("orders.csv", partial(write_orders_csv, Order.objects.all()))
+
+    def get_deleted_objects(self, objs: Iterable[Upload], request: HttpRequest) -> Any:
+        """Without a line for each of a large file's results."""
+        return [str(upload) for upload in objs], {}, set(), []
 
     def _page(self, request: HttpRequest, template: str, context: dict[str, Any]) -> HttpResponse:
         shared = {**self.admin_site.each_context(request), "opts": self.opts}

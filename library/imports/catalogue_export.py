@@ -26,6 +26,11 @@ EXAMPLE: Cells = {
 }
 
 
+def isbn_as_text(isbn: str) -> str:
+    """The hyphen keeps a spreadsheet from rounding the ISBN as a number."""
+    return isbn and f"{isbn[:3]}-{isbn[3:]}"
+
+
 def write_template(file: Writable) -> None:
     write_csv(file, list(COLUMNS), [[EXAMPLE.get(name, "") for name in COLUMNS]])
 
@@ -69,8 +74,7 @@ def _work(book: Book) -> Cells:
 
 def _edition(edition: Edition) -> Cells:
     return {
-        # The hyphen keeps a spreadsheet from rounding the ISBN as a number.
-        "ISBN": edition.isbn and f"{edition.isbn[:3]}-{edition.isbn[3:]}",
+        "ISBN": isbn_as_text(edition.isbn),
         "Format": edition.format,
         "Language": edition.language,
         "Publisher": edition.publisher,

@@ -52,8 +52,7 @@ def _namesakes(record: Record, other_title: str = "") -> list[Book]:
         book
         for book in Book.objects.filter(alike).select_related("series")
         if _may_share_author(book, record)
-        and same_title(book.title, title, in_series=bool(book.series or record.series))
-        and not _is_another_volume(book, record)
+        and _same_work(book, record, title)
         and _shares_author(book, record)
     ]
 
@@ -79,14 +78,16 @@ def _shares_author(book: Book, record: Record) -> bool:
     return any(same_person(*pair) for pair in pairs)
 
 
-def _is_another_volume(book: Book, record: Record) -> bool:
+def _same_work(book: Book, record: Record, title: str) -> bool:
+    series = book.series.key if book.series else ""
     span = parse_position(record.position)
-    if not book.series or None in (span[0], book.series_start):
-        return False
-    return book.series.key == title_key(record.series) and span != (
-        book.series_start,
-        book.series_end,
-    )
+    if series != title_key(record.series) or None in (span[0], book.series_start):
+        return same_title(book.title, title, in_series=bool(series or record.series))
+    if span == (book.series_start, book.series_end):
+        return same_title(book.title, title, in_series=False)
+    # Sites renumber series, so in a history only a title that names the series needs its number.
+    renumbered = isinstance(record, HistoryRecord) and series not in title_key(title)
+    return renumbered and same_title(book.title, title, in_series=True)
 
 
 def _contradicts(book: Book, record: BookRecord) -> bool:
@@ -99,9 +100,14 @@ def _best(books: Iterable[Book], record: Record) -> Book | None:
     if isinstance(record, BookRecord) and OWN_SOURCE in dict(record.sources):
         # The exporting library kept these apart, and it knew them better than a title does.
         books = [book for book in books if not book.sources.filter(source=OWN_SOURCE).exists()]
-    key = title_key(record.title)
+    key, (start, _) = title_key(record.title), parse_position(record.position)
     return min(
         books,
-        key=lambda book: (title_key(book.title) != key, book.withdrawn, book.pk),
+        key=lambda book: (
+            title_key(book.title) != key,
+            book.series_start != start,
+            book.withdrawn,
+            book.pk,
+        ),
         default=None,
     )

@@ -60,7 +60,7 @@ def parse_isbn(text: str) -> str:
         return ""
     if re.fullmatch(r"\d[.,]\d+e\+?\d+", bare):
         raise ValueError(f"A spreadsheet rounded the ISBN to {text}. Format the column as text.")
-    digits = isbn.compact(bare)
+    digits = isbn.compact(re.sub("[,.]", "", bare))
     if len(digits) < 7 or not int(re.sub(r"\D", "", digits[:13]) or 0):
         raise ValueError(f"“{text}” is not a valid ISBN.")
     if not isbn.is_valid(digits := digits.zfill(10)):
@@ -128,7 +128,9 @@ def parse_names(text: str) -> tuple[str, ...]:
 
 def parse_year(text: str) -> int | None:
     """A year, negative before Christ, from `2008`, `2008.0`, `1750 BC` or a whole date."""
-    text = one_line(text).replace("−", "-")
+    text = re.sub(r"(?<=^[12])[,. ](?=\d{3}$)|(?<=\d)T\d\d:.*", "", one_line(text)).replace(
+        "−", "-"
+    )
     if not text:
         return None
     if found := re.fullmatch(r"(-?\d{1,4})(?:[.,]0+)?( ?B\.?C\.?E?\.?)?", text, re.IGNORECASE):
@@ -144,7 +146,7 @@ def parse_year(text: str) -> int | None:
 
 def parse_number(text: str) -> Decimal | None:
     """A number with a decimal point or comma, and perhaps separators between thousands."""
-    bare = re.sub(r"[\s'’]", "", text)
+    bare = re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", text))
     if not bare:
         return None
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", bare):

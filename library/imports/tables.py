@@ -2,13 +2,16 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+from anyascii import anyascii
 from charset_normalizer import from_bytes
 
 from library.imports.parsing import clean_text
@@ -18,14 +21,16 @@ from library.spreadsheets import as_written
 
 HEADER_WITHIN = 30
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# How UTF-8, Mac, Central European and Cyrillic text looks when read as Windows-1252.
+GARBLED = re.compile(r"Ã[¡-¿]|â€|[a-z][Ž‡ˆ‰˜Ÿ†ƒ³¹¿][a-z]|[À-ÿ]{5}|\0")
 
 Line = tuple[int, list[str]] | Failure
 Record = TypeVar("Record")
 
 
 def column_key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", anyascii(name).lower())
 
 
 @dataclass(frozen=True)
@@ -74,6 +79,10 @@ class Table:
             if any(cells[len(columns) :]):
                 cause = "It has more cells than the header. Put quotes round text with a separator."
                 yield Failure(number, cause)
+            elif len(cells) == 1 and cells[0]:
+                yield Failure(
+                    number, "It has one cell only, so it is not taken for a book.", cells[0]
+                )
             elif any(cells) and raw != self.header:
                 yield Row(number, dict(zip(columns, cells, strict=False)))
 
@@ -129,12 +138,18 @@ def _readings(data: bytes) -> Iterator[Callable[[], Iterator[Line]]]:
         return
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UnreadableFileError("This is an old or locked Excel file. Save it as xlsx or CSV.")
-    text = from_bytes(data, cp_isolation=ENCODINGS).best()
-    if text is None:
-        raise UnreadableFileError("The file's encoding is not known. Save it as CSV UTF-8.")
-    lines = io.StringIO(str(text), newline="").readlines()
+    lines = io.StringIO(_text(data), newline="").readlines()
     for separator in SEPARATORS:
-        yield lambda separator=separator: _split(lines, separator)  # type: ignore[misc]
+        yield partial(_split, lines, separator)
+
+
+def _text(data: bytes) -> str:
+    # The first that decodes, not the likeliest: by likelihood, Chinese in UTF-8 can be Western.
+    fits = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    best = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
+    if best is None or (best.encoding == "cp1252" and GARBLED.search(str(best))):
+        raise UnreadableFileError("The file’s encoding is unknown or mixed. Save it as CSV UTF-8.")
+    return str(best)
 
 
 def _split(lines: list[str], separator: str) -> Iterator[Line]:

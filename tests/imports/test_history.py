@@ -119,3 +119,19 @@ def test_the_real_exports(run, reader, shared_data, name, rows):
     assert run("import_history", "--reader", "ana", path) == {"unmatched": rows}
     authors = {row.record.authors[0] for row in reader.waiting_rows.all()}
     assert authors & {"China Miéville", "Santiago Díaz"}
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "outcome"),
+    [
+        ("Salt", "Salt (Tides #4)", "created"),
+        ("Salt", "Salt: How We Found the Sea (Tides #2)", "created"),
+        ("Tides", "Tides (Tides #4)", "unmatched"),
+        ("Tides", "Tides: The Return of the Sea (Tides #4)", "unmatched"),
+    ],
+)
+def test_a_series_number_matters_where_the_title_is_the_series(
+    import_history, ours, theirs, outcome
+):
+    make_book(ours, authors=["Ana Roe"], series="Tides", position=2)
+    assert import_history(f"{GOODREADS}{theirs},Ana Roe,,4\n") == {outcome: 1}

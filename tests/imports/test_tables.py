@@ -31,6 +31,11 @@ def test_a_table_reads_the_same_however_it_was_saved(write, text, encoding):
     assert books_in(write(text, encoding=encoding)) == BOOKS
 
 
+def test_valid_utf8_is_never_second_guessed(write):
+    title = "蛾堤晋耗" * 20
+    assert books_in(write(f"Title,Authors\n{title},Ana Roe\n")) == [(title, ("Ana Roe",), None)]
+
+
 def test_a_workbook_is_read_from_the_sheet_that_has_the_columns(tmp_path):
     workbook = Workbook()
     workbook.active.append(["Notes to self"])
@@ -53,6 +58,8 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_columns(tmp_path):
         ("", "empty"),
         (b"PK\x03\x04 and no more", "damaged"),
         (b"\xd0\xcf\x11\xe0", "old or locked Excel"),
+        ("Title,Authors\nThe Scar,China Miéville\n".encode("mac_roman"), "encoding"),
+        ("Title,Authors\nCafé,Ana\n".encode() + "Café,Bo\n".encode("cp1252"), "encoding"),
         ("Title,Authors\nВойна и мир,Лев Толстой\n".encode("cp1251"), "encoding"),
     ],
 )
@@ -61,7 +68,9 @@ def test_an_unreadable_file_is_refused_with_its_cause(write, content, cause):
         books_in(write(content))
 
 
-@pytest.mark.parametrize("bad", ['"Open,Bo Lind,1', "Sea,Bo Lind,12,50", "Sea,Bo Lind,cheap"])
+@pytest.mark.parametrize(
+    "bad", ['"Open,Bo Lind,1', "Sea,Bo Lind,12,50", "Sea,Bo Lind,cheap", "Total,,4", "Page 1 of 2"]
+)
 def test_a_bad_row_costs_only_itself(write, bad):
     text = f'Title,Authors,Price\nOne,Ana Roe,1\n{bad}\n"Three",Ana Roe,3\n'
     first, failure, last = read_books(write(text))

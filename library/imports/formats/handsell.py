@@ -70,6 +70,8 @@ def _unused_columns(table: Table, price_column: str) -> str:
 
 
 def _book(row: Row, price_column: str) -> BookRecord:
+    if not row["Authors"] and re.fullmatch(r"(?i)(grand |sub)?totals?:?|sum", row["Title"]):
+        raise ValueError("It looks like a total, not a book.")
     sources = tuple(_source(text) for text in _items(row["Source IDs"], ";"))
     # An export is exact. Only what a person typed needs taking apart.
     exact = OWN_SOURCE in dict(sources)

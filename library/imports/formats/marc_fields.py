@@ -30,7 +30,6 @@ def book_from(record: Record, number: int) -> BookRecord:
         # Fields 440 and 490 name publishers' series, whose volumes are not sequels.
         series=_first(record, "t", "800"),
         position=_first(record, "v", "800"),
-        year=_year(fixed[11:15]) if fixed[6] == "r" else None,
         description="\n\n".join(_all(record, "a", "520")),
         subjects=tuple(dict.fromkeys(map(_trim, _all(record, "a", "650", "655")))),
         isbn=isbn,
