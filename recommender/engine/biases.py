@@ -45,7 +45,7 @@ def fit(interactions: Interactions, settings: Settings = DEFAULTS) -> Model:
 def shrunk_means(group: Ints, values: Floats, n_groups: int, shrink: float) -> Floats:
     """Each group's mean, had it `shrink` more values of zero. Zero for an empty group."""
     sizes = np.bincount(group, minlength=n_groups) + shrink
-    return (np.bincount(group, values, n_groups) / np.maximum(sizes, 1)).astype(np.float32)
+    return np.asarray(np.bincount(group, values, n_groups) / np.maximum(sizes, 1), dtype=np.float32)
 
 
 def reader_biases(model: Model, rated: Interactions) -> Floats:

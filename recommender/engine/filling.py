@@ -68,8 +68,8 @@ def fill(
     `stars` and `residuals` have their entries in the same places.
     """
     band = bands(stars)
-    unrated = np.flatnonzero(band < 0)
-    readers = [unrated]
+    unrated = np.flatnonzero(band < 0).astype(np.int32)
+    readers: list[Ints] = [unrated]
     parts = [sparse.csr_array((len(unrated), stars.shape[1]), dtype=np.float32)]
     for cohort in _cohorts(band, profiles, settings.cohort):
         answers = profiles.age_group[cohort], profiles.gender[cohort]

@@ -1,6 +1,7 @@
 """Keeping sparse products small: a block of rows at a time, and only each row's strongest."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,17 @@ def blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
     """Runs of rows that would fit in memory even if full. Always one run at least."""
     size = max(1, BLOCK_CELLS // max(1, n_columns))
     return (slice(start, min(start + size, n_rows)) for start in range(0, max(1, n_rows), size))
+
+
+def product_blocks(left: sparse.csr_array, right: sparse.csr_array) -> Iterator[slice]:
+    """Runs of `left`'s rows whose product with `right` fits in memory. Always one run at least.
+
+    Rows are sized by the entries that they can have, so a large, little-read catalogue needs few.
+    """
+    terms = with_values(left, np.diff(right.indptr)[left.indices]).sum(axis=1)
+    block = np.cumsum(np.minimum(terms, right.shape[1])) // BLOCK_CELLS
+    cuts = [0, *(np.flatnonzero(np.diff(block)) + 1).tolist(), left.shape[0]]
+    return (slice(start, end) for start, end in pairwise(cuts))
 
 
 def row_numbers(matrix: sparse.csr_array) -> Ints:
@@ -47,6 +59,14 @@ def select(matrix: sparse.csr_array, keep: Flags) -> sparse.csr_array:
 def with_values(matrix: sparse.csr_array, values: Floats | Ints) -> sparse.csr_array:
     """Other values in the same places, sharing the matrix's index arrays."""
     return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def values_at(matrix: sparse.csr_array, places: sparse.csr_array) -> Floats:
+    """The matrix's value for each stored entry of `places`."""
+    if not places.nnz:
+        return np.empty(0, dtype=np.float32)
+    values = matrix.sorted_indices()[row_numbers(places), places.indices]
+    return np.asarray(values, dtype=np.float32)
 
 
 def entries(matrix: sparse.csr_array, rows: NDArray[np.integer]) -> tuple[Ints, Ints]:

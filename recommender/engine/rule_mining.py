@@ -10,7 +10,14 @@ from scipy import sparse
 
 from recommender.engine import itemsets
 from recommender.engine.data import LIKED_STARS, MIN_READERS, Flags, Floats, Interactions, Ints
-from recommender.engine.pruning import blocks, row_numbers, select, strongest, with_values
+from recommender.engine.pruning import (
+    product_blocks,
+    row_numbers,
+    select,
+    strongest,
+    values_at,
+    with_values,
+)
 
 Metric = Literal["all", "support", "confidence"]
 # (a book that a rule starts from, the book that it must not lead to)
@@ -108,14 +115,14 @@ def one_book_rules(baskets: Baskets, settings: Settings, blocked: Blocked) -> Ru
     holders = frequent.T.tocsr()
     books = np.arange(n_books, dtype=np.int32)[:, np.newaxis]
     parts = []
-    for rows in blocks(n_books, n_books):
+    for rows in product_blocks(holders, frequent):
         both = holders[rows] @ frequent
         both = select(both, both.data >= floor)
         both.sort_indices()
         freshness = np.ones(both.nnz, dtype=np.float32)
-        if settings.half_life_days and both.nnz:
+        if settings.half_life_days:
             fresh = holders[rows] @ with_values(baskets.liked, baskets.freshness)
-            freshness = fresh.toarray()[row_numbers(both), both.indices] / both.data
+            freshness = values_at(fresh, both) / both.data
         found = Rules(books[rows], baskets.likes[rows], both, freshness)
         parts.append(_worth_keeping(found, baskets, settings, blocked, settings.rules_per_book))
     both = sparse.vstack([part.both for part in parts], format="csr")

@@ -123,8 +123,8 @@ def listing(model: Model, book: int | None = None) -> Listing:
     confidence = (both / readers).astype(np.float32)
     lift = (both / readers * model.baskets / model.likes[consequent]).astype(np.float32)
     order = np.lexsort((-support, -lift, -confidence))
-    columns = (antecedent, consequent, readers, both, support, confidence, lift)
-    return Listing(*(column[order] for column in columns))
+    counts = (antecedent[order], consequent[order], readers[order], both[order])
+    return Listing(*counts, support[order], confidence[order], lift[order])
 
 
 def _interest(model: Model, history: History) -> Floats:

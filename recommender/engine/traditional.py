@@ -8,7 +8,15 @@ from scipy import sparse
 
 from recommender.engine.biases import MIDDLE_STARS, as_stars
 from recommender.engine.data import MIN_READERS, Floats, History, Interactions, Ints, best
-from recommender.engine.pruning import blocks, entries, row_numbers, select, strongest, with_values
+from recommender.engine.pruning import (
+    entries,
+    product_blocks,
+    row_numbers,
+    select,
+    strongest,
+    values_at,
+    with_values,
+)
 
 
 @dataclass(frozen=True)
@@ -135,11 +143,11 @@ def _similar_books(by_book: sparse.csr_array, count: int) -> tuple[sparse.csr_ar
     rated = with_values(by_book, np.ones(by_book.nnz, dtype=np.int32))
     unit_by_reader, rated_by_reader = unit.T.tocsr(), rated.T.tocsr()
     similar, common = [], []
-    for rows in blocks(by_book.shape[0], by_book.shape[0]):
+    for rows in product_blocks(rated, rated_by_reader):
         both = rated[rows] @ rated_by_reader
         itself = both.indices == row_numbers(both) + rows.start
         both = select(both, (both.data >= MIN_READERS) & ~itself)
-        cosine = (unit[rows] @ unit_by_reader).toarray()[row_numbers(both), both.indices]
+        cosine = values_at(unit[rows] @ unit_by_reader, both)
         keep = strongest(row_numbers(both), cosine, count)
         similar.append(select(with_values(both, cosine), keep))
         common.append(both.data[keep])
