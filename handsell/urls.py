@@ -8,6 +8,8 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 urlpatterns = [
     path("", include("library.browse.urls")),
     path("", include("library.reading.urls")),
+    path("", include("library.shop.urls")),
+    path("", include("library.lending.urls")),
     path("", include("library.imports.urls")),
     path("", include("recommender.urls")),
     path("", include("accounts.urls")),

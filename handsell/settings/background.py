@@ -32,5 +32,6 @@ CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "schedule")
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "library.jobs.tasks.sweep", "schedule": 15, "options": {"expires": 15}},
     "imports": {"task": "library.imports.tasks.tidy", "schedule": crontab(minute="40")},
+    "holds": {"task": "library.lending.tasks.pass_copies_on", "schedule": crontab(minute="*/5")},
     "night": {"task": "recommender.tasks.start_night", "schedule": crontab(hour="3", minute="0")},
 }

@@ -79,6 +79,8 @@ LANGUAGE_CODE = env.str("HANDSELL_LANGUAGE", "en-gb")
 LOCALE_PATHS = [_package / "locale"]
 TIME_ZONE = env.str("HANDSELL_TIME_ZONE", "UTC")
 CURRENCY = env.str("HANDSELL_CURRENCY", "USD").upper()
+STRIPE_SECRET_KEY = env.str("STRIPE_SECRET_KEY", "")
+STRIPE_WEBHOOK_SECRET = env.str("STRIPE_WEBHOOK_SECRET", "")
 
 # Without a mail server nothing is sent and nothing is logged: a reset link is a password.
 globals().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))

@@ -13,11 +13,13 @@ def ebooks() -> QuerySet[Edition]:
     return Edition.objects.filter(format=Edition.Format.EBOOK).exclude(file="")
 
 
-def lendable() -> QuerySet[Edition]:
+def epubs() -> QuerySet[Edition]:
     """Loans are read in the browser, so a PDF, which is for download only, is never lent."""
-    return ebooks().filter(
-        lendable_copies__gt=0, file__iendswith=".epub", free_to_read=False, book__withdrawn=False
-    )
+    return ebooks().filter(file__iendswith=".epub")
+
+
+def lendable() -> QuerySet[Edition]:
+    return epubs().filter(lendable_copies__gt=0, free_to_read=False, book__withdrawn=False)
 
 
 def count_of(rows: QuerySet[Any]) -> Subquery:

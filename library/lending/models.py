@@ -1,3 +1,4 @@
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -11,6 +12,10 @@ from library.catalog.models import Edition
 
 DAYS = [MinValueValidator(1), MaxValueValidator(365)]
 LIMIT = [MaxValueValidator(100)]
+
+
+def days_from_now(days: int) -> datetime:
+    return timezone.now() + timedelta(days=days)
 
 
 class LendingRules(models.Model):
@@ -70,6 +75,7 @@ class Hold(models.Model):
     placed_at = models.DateTimeField(default=timezone.now)
     # Set once a copy is kept for this reader.
     collect_by = models.DateTimeField(null=True, blank=True)
+    mailed = models.BooleanField(default=False)
 
     objects = HoldQuerySet.as_manager()
 
@@ -79,3 +85,12 @@ class Hold(models.Model):
 
     def __str__(self) -> str:
         return f"Hold {self.pk}"
+
+
+class LentEdition(Edition):
+    """An edition as the lending desk sees it: counts, and no names."""
+
+    class Meta:
+        proxy = True
+        verbose_name = _("lendable e-book")
+        verbose_name_plural = _("loans and queues")

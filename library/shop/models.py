@@ -1,6 +1,7 @@
 from typing import Any, NoReturn
 
 from django.db import models
+from django.db.models.deletion import Collector
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -25,6 +26,13 @@ class CartItem(models.Model):
         return f"Cart item {self.pk}"
 
 
+def keep_for_the_accounts(collector: Collector, field: Any, orders: Any, using: str) -> None:
+    """SET_NULL, and the reader's own words go with them."""
+    items = OrderItem.objects.using(using).filter(order__in=orders)
+    collector.add_field_update(OrderItem._meta.get_field("reason"), "", items)
+    models.SET_NULL(collector, field, orders, using)
+
+
 class Order(models.Model):
     class Status(models.TextChoices):
         PENDING = "pending", _("Awaiting payment")
@@ -37,8 +45,9 @@ class Order(models.Model):
         STRIPE = "stripe", _("Online, through Stripe")
         TEST = "test", _("Test checkout, no money")
 
-    # The accounts outlive the reader.
-    reader = models.ForeignKey(Reader, null=True, on_delete=models.SET_NULL, related_name="orders")
+    reader = models.ForeignKey(
+        Reader, null=True, on_delete=keep_for_the_accounts, related_name="orders"
+    )
     status = models.CharField(
         _("status"), max_length=10, choices=Status, default=Status.PENDING, db_index=True
     )
@@ -87,6 +96,13 @@ class OrderItem(models.Model):
         return format_money(self.price, self.order.currency)
 
 
+class CopyToHandOver(OrderItem):
+    class Meta:
+        proxy = True
+        verbose_name = _("copy to hand over")
+        verbose_name_plural = _("copies to hand over")
+
+
 class AppendOnlyError(Exception):
     def __init__(self) -> None:
         super().__init__("A payment is never changed or deleted: add a refund instead.")
@@ -106,6 +122,7 @@ class Payment(models.Model):
     class Kind(models.TextChoices):
         PAYMENT = "payment", _("Payment")
         REFUND = "refund", _("Refund")
+        FAILED_REFUND = "failed", _("Failed refund")
 
     order = models.ForeignKey(Order, on_delete=models.PROTECT, related_name="payments")
     kind = models.CharField(_("kind"), max_length=10, choices=Kind, default=Kind.PAYMENT)

@@ -1,0 +1,75 @@
+"""The lending desk. Loans and holds have no page of their own: who reads what is private."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.timesince import timesince
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import ModelAdmin
+
+from library.lending import queues
+from library.lending.availability import count_of, epubs, with_demand
+from library.lending.models import Hold, LendingRules, LentEdition, Loan
+
+
+class Permanent(ModelAdmin):  # type: ignore[misc]
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+@admin.register(LendingRules)
+class LendingRulesAdmin(Permanent):
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect("admin:lending_lendingrules_change", 1)
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
+        return LendingRules.current()
+
+
+@admin.register(LentEdition)
+class LentEditionAdmin(Permanent):
+    list_display = ["book", "lendable_copies", "on_loan", "queue", "waiting_since", "all_loans"]
+    list_editable = ["lendable_copies"]
+    list_select_related = ["book"]
+    search_fields = ["book__title", "book__byline", "isbn"]
+    fields = ["book", "lendable_copies"]
+    readonly_fields = ["book"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        """Every e-book that could be lent, with the longest queues first."""
+        editions = LentEdition.objects.filter(pk__in=epubs().filter(free_to_read=False))
+        first_in_line = Hold.objects.live().filter(edition=OuterRef("pk")).values("placed_at")[:1]
+        return (
+            with_demand(editions)
+            .annotate(
+                waiting_since=Subquery(first_in_line),
+                all_loans=count_of(Loan.objects.filter(edition=OuterRef("pk"))),
+            )
+            .order_by("-queue_length", "-on_loan", "book__title")
+        )
+
+    def save_model(self, request: HttpRequest, obj: LentEdition, form: Any, change: bool) -> None:
+        obj.save(update_fields=["lendable_copies"])
+        queues.advance(obj)
+
+    @admin.display(description=_("on loan"), ordering="on_loan")
+    def on_loan(self, edition: Any) -> Any:
+        return edition.on_loan
+
+    @admin.display(description=_("in the queue"), ordering="queue_length")
+    def queue(self, edition: Any) -> Any:
+        return edition.queue_length
+
+    @admin.display(description=_("longest wait"), ordering="waiting_since")
+    def waiting_since(self, edition: Any) -> str | None:
+        return timesince(edition.waiting_since, depth=1) if edition.waiting_since else None
+
+    @admin.display(description=_("loans in all"), ordering="all_loans")
+    def all_loans(self, edition: Any) -> Any:
+        return edition.all_loans

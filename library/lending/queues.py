@@ -1,0 +1,55 @@
+"""Keeping each free copy for the reader who has waited longest."""
+
+from django.db import transaction
+from django.db.models import F, OuterRef, Q, QuerySet
+from django.db.models.functions import Least
+from django.utils import timezone
+
+from library.catalog.models import Edition
+from library.lending.availability import count_of, lendable, with_demand
+from library.lending.mail import announce
+from library.lending.models import Hold, LendingRules, Loan, days_from_now
+
+
+def lock_edition(edition: Edition) -> None:
+    """One change at a time to its loans and queue. On SQLite the transaction is the lock."""
+    edition.refresh_from_db(from_queryset=Edition.objects.select_for_update(no_key=True))
+
+
+def copies_in(edition: Edition) -> int:
+    """The copies that are not on loan, whether or not they are kept for someone."""
+    if not lendable().filter(pk=edition.pk).exists():
+        return 0
+    return max(0, edition.lendable_copies - Loan.objects.active().filter(edition=edition).count())
+
+
+@transaction.atomic
+def advance(edition: Edition) -> None:
+    """Ends the holds that were not collected, and gives their turn to the next in line."""
+    lock_edition(edition)
+    queue = Hold.objects.filter(edition=edition)
+    queue.filter(collect_by__lte=timezone.now()).delete()
+    front = list(queue[: copies_in(edition)])
+    # If a librarian took a kept copy away, its reader waits again in the same place.
+    behind = queue.filter(pk__gt=front[-1].pk) if front else queue
+    behind.exclude(collect_by=None).update(collect_by=None, mailed=False)
+    for hold in front:
+        if not hold.collect_by:
+            hold.collect_by = days_from_now(LendingRules.current().collect_days)
+            hold.save(update_fields=["collect_by"])
+            announce(hold)
+
+
+def advance_overdue(holds: QuerySet[Hold]) -> None:
+    """Advances those of the holds' queues that the clock or a librarian has put out of step."""
+    kept = Hold.objects.exclude(collect_by=None)
+    lapsed = kept.filter(collect_by__lte=timezone.now())
+    editions = with_demand(Edition.objects.filter(pk__in=holds.values("edition"))).annotate(
+        kept=count_of(kept.filter(edition=OuterRef("pk"))),
+        deserved=Least(F("lendable_copies") - F("on_loan"), F("queue_length")),
+    )
+    is_lent = Q(pk__in=lendable())
+    too_few = is_lent & Q(kept__lt=F("deserved"))
+    too_many = Q(kept__gt=0) & (Q(kept__gt=F("deserved")) | ~is_lent)
+    for edition in editions.filter(too_few | too_many | Q(pk__in=lapsed.values("edition"))):
+        advance(edition)

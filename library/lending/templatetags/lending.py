@@ -1,0 +1,40 @@
+from typing import Any
+
+from django import template
+
+from library.catalog.models import Edition
+from library.lending.availability import lendable, with_demand
+from library.lending.holds import holds_of
+from library.lending.models import Loan
+from library.shop.purchases import owns
+
+register = template.Library()
+
+
+@register.inclusion_tag("lending/nav_link.html", takes_context=True)
+def loans_link(context: template.Context) -> dict[str, Any]:
+    """In the masthead, for a reader who has a loan or a hold."""
+    reader = context.get("reader")
+    if not reader:
+        return {}
+    ready = list(holds_of(reader).values_list("is_ready", flat=True))
+    return {
+        "is_shown": bool(ready) or Loan.objects.active().filter(reader=reader).exists(),
+        "is_their_turn": any(ready),
+        "request": context.get("request"),
+    }
+
+
+@register.inclusion_tag("lending/borrow_button.html", takes_context=True)
+def borrow_button(context: template.Context, edition: Edition) -> dict[str, Any]:
+    reader = context.get("reader")
+    if edition.format != Edition.Format.EBOOK or (reader and owns(reader, edition)):
+        return {}
+    offer: dict[str, Any] = {"edition": edition}
+    if stock := with_demand(lendable()).filter(pk=edition.pk).first():
+        offer["stock"] = stock
+        offer["is_free"] = stock.lendable_copies > stock.on_loan + stock.queue_length
+    if reader:
+        offer["loan"] = Loan.objects.active().filter(reader=reader, edition=edition).first()
+        offer["hold"] = holds_of(reader).filter(edition=edition).first()
+    return offer

@@ -1,0 +1,49 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from library.shop.cart import Line
+from library.shop.checkout import Purpose
+
+QUICK_REASONS = {
+    "motivation": _("Motivation"),
+    "study": _("Study"),
+    "book club": _("Book club"),
+    "comfort": _("Comfort"),
+    "work": _("Work"),
+    "holiday": _("Holiday"),
+    "curiosity": _("Curiosity"),
+}
+
+
+class PurposeForm(forms.Form):
+    """Why the reader wants one book of the cart. Every answer is optional."""
+
+    reasons = forms.MultipleChoiceField(
+        label=_("Why this book?"),
+        choices=QUICK_REASONS,
+        required=False,
+        widget=forms.CheckboxSelectMultiple(attrs={"class": "pills"}),
+    )
+    words = forms.CharField(label=_("Or in your own words"), max_length=200, required=False)
+    is_gift = forms.BooleanField(
+        label=_("It is a gift, so leave it out of my suggestions"), required=False
+    )
+
+    def __init__(self, line: Line, data: Any = None) -> None:
+        super().__init__(data, prefix=str(line.edition.pk), label_suffix="")
+        self.line = line
+
+    def purpose(self) -> Purpose:
+        answers = self.cleaned_data
+        # In the site's language, which is the one that readers search in.
+        parts = [
+            str(label).lower() for key, label in QUICK_REASONS.items() if key in answers["reasons"]
+        ]
+        reason = ", ".join(filter(None, [*parts, " ".join(answers["words"].split())]))
+        return Purpose(reason, answers["is_gift"])
+
+
+class CheckoutForm(forms.Form):
+    cart_key = forms.CharField(max_length=64)

@@ -1,0 +1,128 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from accounts.access import reader_required
+from accounts.models import Reader
+from accounts.refusals import Refusal
+from library.catalog.models import Edition
+from library.shop import orders, stripe_checkout, stripe_events
+from library.shop.cart import add_to_cart, cart_of, remove_from_cart
+from library.shop.checkout import place_order
+from library.shop.forms import CheckoutForm, PurposeForm
+from library.shop.models import Order
+from library.shop.purchases import owned_items
+
+
+@never_cache
+@reader_required
+def cart(request: HttpRequest, reader: Reader) -> HttpResponse:
+    return render(request, "shop/cart.html", {"cart": cart_of(reader)})
+
+
+@require_POST
+@reader_required
+def add(request: HttpRequest, reader: Reader, edition_id: int) -> HttpResponse:
+    add_to_cart(reader, get_object_or_404(Edition, pk=edition_id))
+    return redirect("shop:cart")
+
+
+@require_POST
+@reader_required
+def remove(request: HttpRequest, reader: Reader, edition_id: int) -> HttpResponse:
+    remove_from_cart(reader, get_object_or_404(Edition, pk=edition_id))
+    return redirect("shop:cart")
+
+
+@never_cache
+@reader_required
+def checkout(request: HttpRequest, reader: Reader) -> HttpResponse:
+    cart = cart_of(reader)
+    forms = [PurposeForm(line, request.POST or None) for line in cart.lines]
+    agreed = CheckoutForm(request.POST)
+    refusal = None
+    if agreed.is_valid() and all(form.is_valid() for form in forms):
+        purposes = {form.line.edition.pk: form.purpose() for form in forms}
+        try:
+            placed = place_order(reader, agreed.cleaned_data["cart_key"], purposes)
+        except Refusal as error:
+            refusal = error
+        else:
+            return _go_and_pay(request, placed)
+    if cart.obstacle:
+        return redirect("shop:cart")
+    context = {"cart": cart, "forms": forms, "refusal": refusal}
+    return render(request, "shop/checkout.html", context, status=refusal.status if refusal else 200)
+
+
+def _go_and_pay(request: HttpRequest, order: Order) -> HttpResponse:
+    try:
+        own_page = request.build_absolute_uri(order.get_absolute_url())
+        return redirect(orders.payment_url(order, own_page))
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect(order)
+
+
+@reader_required
+def history(request: HttpRequest, reader: Reader) -> HttpResponse:
+    page = Paginator(reader.orders.prefetch_related("items"), 20).get_page(request.GET.get("page"))
+    return render(request, "shop/history.html", {"page": page})
+
+
+@never_cache
+@reader_required
+def order(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
+    """Stripe sends the reader back here. Coming back proves nothing, so nothing is granted."""
+    order = get_object_or_404(reader.orders, pk=pk)
+    items = order.items.select_related("edition__book")
+    context = {
+        "order": order,
+        "items": items,
+        "owned": set(owned_items(reader).filter(order=order)),
+        "to_collect": set(orders.copies_to_hand_over().filter(order=order)),
+        "has_reasons": any(item.reason for item in items),
+        "payments": order.payments.all(),
+        "has_money_to_return": orders.with_money_to_return().filter(pk=pk).exists(),
+    }
+    return render(request, "shop/order.html", context)
+
+
+@require_POST
+@reader_required
+def pay(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
+    return _go_and_pay(request, get_object_or_404(reader.orders, pk=pk))
+
+
+@require_POST
+@reader_required
+def cancel(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
+    order = get_object_or_404(reader.orders, pk=pk)
+    orders.cancel(order)
+    return redirect(order)
+
+
+@require_POST
+@reader_required
+def forget_reasons(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
+    order = get_object_or_404(reader.orders, pk=pk)
+    orders.forget_reasons(order)
+    messages.success(request, _("Your reasons for this order have been deleted."))
+    return redirect(order)
+
+
+@csrf_exempt
+@require_POST
+def stripe_webhook(request: HttpRequest) -> HttpResponse:
+    if not stripe_checkout.is_set_up():
+        raise Http404
+    try:
+        stripe_events.receive(request.body, request.headers.get("Stripe-Signature", ""))
+    except stripe_events.BadEventError:
+        return HttpResponse("Not signed by Stripe.", content_type="text/plain", status=400)
+    return HttpResponse()

@@ -1,0 +1,174 @@
+from smtplib import SMTPServerDisconnected
+
+import pytest
+from allauth.account.models import EmailAddress
+from django.core.mail.backends.locmem import EmailBackend
+from django.test import Client
+
+from accounts.refusals import Refusal
+from handsell.celery import app
+from library.catalog.models import Book, Edition
+from library.lending.availability import available_now, has_loan
+from library.lending.holds import cancel_hold, holds_of, place_hold
+from library.lending.loans import borrow, return_loan
+from library.lending.models import Hold, LendingRules, Loan
+from library.lending.tasks import pass_copies_on
+from tests.factories import make_member, text
+from tests.shopping import make_ebook
+
+DESK = "/admin/lending/lentedition/"
+
+
+@pytest.fixture
+def queue(ebook, reader, settings):
+    """Walden is on loan, and Bo, Ana (who is signed in) and Cy wait for it in that order."""
+    settings.HAS_MAIL, settings.SITE_URL = True, "https://books.example.org"
+    borrow(make_member("borrower"), ebook)
+    readers = [make_member("bo"), reader, make_member("cy")]
+    for waiting in readers:
+        waiting.user.email = f"{waiting}@example.org"
+        waiting.user.save()
+        place_hold(waiting, ebook)
+    return readers
+
+
+def turns():
+    return [str(hold.reader) for hold in Hold.objects.exclude(collect_by=None)]
+
+
+def test_each_reader_sees_their_place_and_keeps_it(client, ebook, queue):
+    page = ebook.book.get_absolute_url()
+    assert "No copy free, 3 in the queue Place a hold" in text(Client().get(page))
+    client.post(f"/holds/place/{ebook.pk}/")
+    assert "You are number 2 in the queue" in text(client.get(page))
+    cancel_hold(queue[0].holds.get())
+    assert "You are number 1 in the queue for 1 copy" in text(client.get("/loans/"))
+
+    client.post(f"/holds/cancel/{ebook.pk}/")
+    client.post(f"/holds/cancel/{ebook.pk}/")
+    client.post(f"/holds/place/{ebook.pk}/")
+    assert [holds_of(reader).get().place for reader in queue[1:]] == [2, 1]
+
+
+def test_a_returned_copy_is_kept_for_the_first_in_line(ebook, queue, run_jobs, mailoutbox):
+    loan = Loan.objects.get()
+    return_loan(loan)
+    assert not Book.objects.filter(available_now()).exists()
+    for latecomer in (loan.reader, make_member(), *queue[1:]):
+        with pytest.raises(Refusal, match="kept for a reader in the queue"):
+            borrow(latecomer, ebook)
+
+    run_jobs()
+    pass_copies_on()
+    run_jobs()
+    (mail,) = mailoutbox
+    assert mail.to == ["bo@example.org"]
+    assert "“Walden”" in mail.body
+    assert "https://books.example.org/loans/" in mail.body
+
+    borrow(queue[0], ebook)
+    assert turns() == []
+    assert holds_of(queue[1]).get().place == 1
+
+
+def test_the_schedule_passes_an_uncollected_copy_on(queue, wait, run_jobs, mailoutbox):
+    assert app.conf.beat_schedule["holds"]["task"] == pass_copies_on.name
+    seen = []
+    for days in (20, 1, 2, 1, 3, 3):
+        wait(days=days)
+        pass_copies_on()
+        run_jobs()
+        seen.append(turns())
+    assert seen == [[], ["bo"], ["bo"], ["ana"], ["cy"], []]
+    assert [mail.to[0].split("@")[0] for mail in mailoutbox] == ["bo", "ana", "cy"]
+    assert Book.objects.filter(available_now()).exists()
+
+
+def test_the_queue_moves_though_no_job_runs(client, reader, ebook, queue, wait):
+    wait(days=30)
+    client.force_login(reader.user)
+    assert "You are number 2" in text(client.get("/loans/"))
+    assert "Hold ready" not in text(client.get("/cart/"), ".masthead")
+    wait(days=3)
+    assert "Hold ready" in text(client.get("/cart/"), ".masthead")
+    assert "It is your turn. A copy is kept for you until" in text(client.get("/loans/"))
+    client.post(f"/loans/borrow/{ebook.pk}/")
+    assert has_loan(reader, ebook)
+
+
+def test_declining_a_turn_passes_it_on_at_once(queue, run_jobs, mailoutbox):
+    return_loan(Loan.objects.get())
+    cancel_hold(queue[0].holds.get())
+    run_jobs()
+    assert turns() == ["ana"]
+    assert [mail.to for mail in mailoutbox] == [["ana@example.org"]]
+
+
+def test_mail_that_failed_is_sent_later(queue, run_jobs, mailoutbox, monkeypatch):
+    def fail(backend, messages):
+        raise SMTPServerDisconnected
+
+    return_loan(Loan.objects.get())
+    with monkeypatch.context() as outage:
+        outage.setattr(EmailBackend, "send_messages", fail)
+        with pytest.raises(SMTPServerDisconnected):
+            run_jobs()
+    pass_copies_on()
+    run_jobs()
+    assert len(mailoutbox) == 1
+
+
+def test_an_unconfirmed_address_is_not_told_the_title(queue, run_jobs, mailoutbox):
+    EmailAddress.objects.create(user=queue[0].user, email="bo@example.org")
+    return_loan(Loan.objects.get())
+    run_jobs()
+    assert "your turn" in mailoutbox[0].body
+    assert "Walden" not in mailoutbox[0].body
+
+
+def test_nobody_loses_their_place_when_a_librarian_changes_the_copies(desk, ebook, queue, wait):
+    desk.post(f"{DESK}{ebook.pk}/change/", {"lendable_copies": 3})
+    assert turns() == ["bo", "ana"]
+    Edition.objects.update(lendable_copies=2)
+    pass_copies_on()
+    assert turns() == ["bo"]
+    Book.objects.update(withdrawn=True)
+    pass_copies_on()
+    wait(days=10)
+    Book.objects.update(withdrawn=False)
+    pass_copies_on()
+    assert turns() == ["bo"]
+    assert Hold.objects.count() == 3
+
+
+def test_a_borrower_cannot_queue_for_their_own_copy(reader, ebook):
+    borrow(reader, ebook)
+    with pytest.raises(Refusal, match="on loan already"):
+        place_hold(reader, ebook)
+
+
+def test_a_librarian_sets_the_loan_length_and_limits(desk, client, reader, ebook):
+    page = desk.get("/admin/lending/lendingrules/").url
+    rules = {"loan_days": 7, "max_renewals": 0, "max_loans": 1, "max_holds": 1, "collect_days": 1}
+    assert "greater than or equal to 1" in text(desk.post(page, rules | {"loan_days": 0}), "body")
+    desk.post(page, rules)
+    assert LendingRules.objects.get().loan_days == 7
+
+    loan = borrow(reader, ebook)
+    assert round((loan.ends_at - loan.started_at).total_seconds() / 86400) == 7
+    second, third = make_ebook(lendable_copies=1), make_ebook(lendable_copies=1)
+    assert "1 book on loan at a time" in text(
+        client.post(f"/loans/borrow/{second.pk}/", follow=True)
+    )
+    place_hold(reader, second)
+    assert "1 hold at a time" in text(client.post(f"/holds/place/{third.pk}/"))
+
+
+def test_a_librarian_sees_counts_and_no_names(desk, ebook, queue):
+    page = desk.get(DESK)
+    assert (text(page, "td.field-on_loan"), text(page, "td.field-queue")) == ("1", "3")
+    assert "borrower" not in page.content.decode()
+    assert desk.get(DESK, {"loans__reader__user__username": "borrower"}).status_code == 400
+    assert desk.get(DESK, {"holds__reader": queue[0].pk}).status_code == 400
+    for private in ("loan", "hold"):
+        assert desk.get(f"/admin/lending/{private}/").status_code == 404
