@@ -1,0 +1,58 @@
+"""The night's work, and all that a request needs of it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from recommender.engine.data import Flags
+from recommender.engine.hybrid import house_rules, likeness, signals, training
+from recommender.engine.hybrid.settings import Settings
+from recommender.engine.hybrid.signals import Data, Progress
+
+DEFAULTS = Settings()
+# In order. "ranker" is skipped where none is trained.
+STAGES = ("catalogue", "rehearsal", "examples", "ranker", "rules", "slope-one", "context", "links")
+
+
+@dataclass(frozen=True)
+class Model:
+    settings: Settings
+    # Holds the popular, rules, Slope-one and context models, fit to serve on their own.
+    signals: signals.Signals
+    books: house_rules.Books
+    # Empty where the fixed blend serves.
+    trees: str
+    validation: training.Validation
+    # Books by genres, ones.
+    genres: sparse.csr_array
+    # Books by readers, for the counts in reasons: 1 for read, 2 for liked.
+    readings: sparse.csr_array
+    # Readers who liked at least one book.
+    baskets: int
+
+    @property
+    def tail(self) -> Flags:
+        return self.signals.rules.tail
+
+
+def fit(
+    data: Data,
+    settings: Settings = DEFAULTS,
+    last_gain: float | None = None,
+    progress: Progress = lambda stage: None,
+) -> Model:
+    """`last_gain` is the serving version's `validation.gain`. `progress` hears each stage begin."""
+    progress("catalogue")
+    alike, books = likeness.fit(data.catalogue), house_rules.Books.of(data.catalogue)
+    progress("rehearsal")
+    trees, validation = training.train(
+        training.Rehearsal(data, alike, books, settings), last_gain, progress
+    )
+    fitted = signals.fit(data, alike, settings, progress)
+    rows = data.interactions
+    readings = rows.matrix(rows.liked + np.float32(1)).astype(np.int8).T.tocsr()
+    baskets = int(np.count_nonzero(np.bincount(rows.reader[rows.liked])))
+    return Model(
+        settings, fitted, books, trees, validation, data.catalogue.genres, readings, baskets
+    )

@@ -1,0 +1,68 @@
+"""Boosted trees that correct the fixed blend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import lightgbm
+import numpy as np
+
+from recommender.engine.data import Flags, Floats, Ints
+from recommender.engine.hybrid import blend
+from recommender.engine.hybrid.features import FEATURES
+from recommender.engine.hybrid.settings import Settings
+
+# More of these never lowers a score, so that what they cite cannot have held a book back.
+RISING = ("rules", "near_readers", "circle", "personality", "trending", "liked")
+# The share of the blend's score that the trees start from.
+BLEND_SHARE = 0.5
+PARAMETERS = {
+    "objective": "lambdarank",
+    "lambdarank_truncation_level": 20,
+    "learning_rate": 0.06,
+    "num_leaves": 15,
+    "min_data_in_leaf": 200,
+    "feature_fraction": 0.3,
+    "lambda_l2": 10,
+    "max_bin": 63,
+    "monotone_constraints": [int(name in RISING) for name in FEATURES],
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbosity": -1,
+}
+
+
+@dataclass(frozen=True)
+class Example:
+    """A reader's candidates at some time, and those that they went on to like."""
+
+    reader: int
+    books: Ints
+    features: Floats
+    liked: Flags
+
+
+def fit(examples: Sequence[Example], settings: Settings) -> str:
+    """The trees, as LightGBM's text."""
+    features = np.concatenate([example.features for example in examples])
+    table = lightgbm.Dataset(
+        features,
+        np.concatenate([example.liked for example in examples]),
+        group=[len(example.books) for example in examples],
+        init_score=BLEND_SHARE * blend.score(features),
+    )
+    parameters = PARAMETERS | {"num_threads": settings.threads, "seed": settings.seed}
+    return lightgbm.train(parameters, table, settings.trees).model_to_string()
+
+
+def score(trees: str, features: Floats) -> Floats:
+    """With no trees, the fixed blend."""
+    if not trees or not len(features):
+        return blend.score(features)
+    correction = np.asarray(_booster(trees).predict(features, num_threads=1), dtype=np.float32)
+    return correction + BLEND_SHARE * blend.score(features)
+
+
+@lru_cache(maxsize=2)
+def _booster(trees: str) -> lightgbm.Booster:
+    return lightgbm.Booster(model_str=trees)

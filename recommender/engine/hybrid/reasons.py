@@ -1,0 +1,72 @@
+"""Finding what really raised a book: by scoring it again without each signal and each claim."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.engine.data import Floats, Ints
+from recommender.engine.hybrid import ranker
+from recommender.engine.hybrid.claims import Claims
+from recommender.engine.hybrid.evidence import Discovery, Evidence, cited_books
+from recommender.engine.hybrid.features import FEATURES, SIGNALS, Taste
+from recommender.engine.hybrid.model import Model
+
+# Signals by features.
+MEMBERS = np.array([[owner == signal for owner in FEATURES.values()] for signal in SIGNALS])
+# Every book has some genre, age and fame; to lack those is to have the usual candidate's.
+ALWAYS_THERE = np.isin(list(FEATURES.values()), ("books", "genre", "description", "era", "popular"))
+# A smaller fall in score could be undone by the three methods, which are not asked again.
+CLEAR_FALL = 0.03
+
+
+@dataclass(frozen=True)
+class Reason:
+    # One of `SIGNALS`; empty for a `Discovery`.
+    signal: str
+    evidence: Evidence
+
+
+def contributions(model: Model, features: Floats, shown: Ints) -> Floats:
+    """The `shown` rows of all candidates by `SIGNALS`: how far the score falls without each."""
+    without = np.median(features, axis=0) * ALWAYS_THERE
+    variants = np.where(MEMBERS, without, features[shown, np.newaxis])
+    rows = np.concatenate([features[shown, np.newaxis], variants], axis=1)
+    scores = ranker.score(model.trees, rows.reshape(-1, len(FEATURES))).reshape(rows.shape[:2])
+    return np.asarray(scores[:, :1] - scores[:, 1:])
+
+
+def find(
+    model: Model, taste: Taste, books: Ints, pairs: Floats, scores: Floats, added: Floats
+) -> list[Reason]:
+    """For each book, the signal that added most among those whose claim holds up."""
+    claims = Claims(model, taste)
+    untried = [
+        best_first[row[best_first] > 0].tolist()
+        for row, best_first in zip(added, np.argsort(-added, kind="stable"), strict=True)
+    ]
+    reasons: dict[int, Reason] = {}
+    while trials := [
+        (row, reason)
+        for row, book in enumerate(books.tolist())
+        if row not in reasons
+        for reason in _next_claims(claims, untried[row], book, pairs[row])
+    ]:
+        rows = np.array([row for row, _ in trials])
+        cited = [cited_books(reason.evidence) for _, reason in trials]
+        kept = np.array([(taste.history.book[:, np.newaxis] != mine).all(axis=1) for mine in cited])
+        features = taste.features(books[rows], pairs[rows], kept)
+        falls = scores[rows] - ranker.score(model.trees, features)
+        for trial in np.argsort(-falls, kind="stable"):
+            # A claim that names no book was tested when its signal was taken away.
+            if falls[trial] > CLEAR_FALL or not cited[trial]:
+                reasons.setdefault(*trials[trial])
+    return [reasons.get(row, Reason("", Discovery())) for row in range(len(books))]
+
+
+def _next_claims(claims: Claims, untried: list[int], book: int, pairs: Floats) -> list[Reason]:
+    """Uses up `untried` signals until one has something to say."""
+    while untried:
+        signal = SIGNALS[untried.pop(0)]
+        if found := claims.of(signal, book, pairs):
+            return [Reason(signal, evidence) for evidence in found]
+    return []

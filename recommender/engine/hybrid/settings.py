@@ -1,0 +1,32 @@
+"""The hybrid's settings. docs/methods/hybrid.md explains each."""
+
+from dataclasses import dataclass, field
+
+from recommender.engine import context as context_method
+from recommender.engine import rules as rules_method
+from recommender.engine import slope_one as slope_one_method
+
+
+@dataclass(frozen=True)
+class Settings:
+    # False serves the fixed blend, however good a ranker could be.
+    use_ranker: bool = True
+    candidates: int = 200
+
+    links_per_book: int = 300
+    # A book's links come from a sample of this many of its readers.
+    readers_per_book: int = 1000
+    ease_books: int = 3000
+    ease_penalty: float = 200
+
+    training_readers: int = 2400
+    validation_readers: int = 500
+    # With fewer readers to learn from, the fixed blend serves.
+    min_training_readers: int = 100
+    trees: int = 200
+    threads: int = 1
+    seed: int = 0
+
+    rules: rules_method.Settings = field(default_factory=rules_method.Settings)
+    slope_one: slope_one_method.Settings = field(default_factory=slope_one_method.Settings)
+    context: context_method.Settings = field(default_factory=context_method.Settings)

@@ -1,0 +1,77 @@
+"""Everything that is fitted before the ranker."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from recommender.engine import context, popular, rules, slope_one
+from recommender.engine.data import Catalogue, Floats, Interactions, Profiles
+from recommender.engine.hybrid import likeness, links, standing
+from recommender.engine.hybrid.relations import Relation
+from recommender.engine.hybrid.settings import Settings
+from recommender.engine.rule_mining import Blocked
+
+Progress = Callable[[str], object]
+
+
+@dataclass(frozen=True)
+class Data:
+    interactions: Interactions
+    profiles: Profiles
+    catalogue: Catalogue
+    activity: context.Activity
+    # The librarian's pairs: the first book must not lead to the second.
+    blocked: Blocked = ()
+
+
+@dataclass(frozen=True)
+class Signals:
+    popular: popular.Model
+    rules: rules.Model
+    slope_one: slope_one.Model
+    context: context.Model
+    links: links.Model
+    likeness: likeness.Model
+    standing: standing.Model
+    # Context's circle term for a reader who has told us nothing.
+    everyone: Floats
+
+    @property
+    def relations(self) -> dict[str, Relation]:
+        return {
+            "next": self.links.next,
+            "near": self.links.near,
+            "shared": self.links.shared,
+            "ease": self.links.ease,
+            "author": self.likeness.author,
+            "series": self.likeness.series,
+            "sequel": self.likeness.sequel,
+            "genre": self.likeness.genre,
+            "description": self.likeness.description,
+            "era": self.likeness.era,
+            "fame": self.standing.fame,
+        }
+
+
+def fit(
+    data: Data, books: likeness.Model, settings: Settings, progress: Progress = lambda stage: None
+) -> Signals:
+    interactions = data.interactions
+    progress("rules")
+    mined = rules.fit(interactions, settings.rules, data.blocked)
+    progress("slope-one")
+    near = slope_one.fit(interactions, data.profiles, settings.slope_one)
+    progress("context")
+    circles = context.fit(
+        interactions, data.profiles, data.catalogue, data.activity, settings.context
+    )
+    progress("links")
+    return Signals(
+        popular.fit(interactions),
+        mined,
+        near,
+        circles,
+        links.fit(interactions, settings, data.blocked),
+        books,
+        standing.fit(interactions, books),
+        context.terms(circles, context.Reader.of())["circle"],
+    )

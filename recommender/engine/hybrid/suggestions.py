@@ -1,0 +1,132 @@
+"""One reader's list, from their live history."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.engine import context
+from recommender.engine.data import Floats, Ints
+from recommender.engine.hybrid import blend, house_rules, ranker, reasons, stars
+from recommender.engine.hybrid.evidence import Discovery, Evidence
+from recommender.engine.hybrid.features import SIGNALS, Taste
+from recommender.engine.hybrid.house_rules import NO_LIMITS, Limits
+from recommender.engine.hybrid.model import Model
+from recommender.engine.hybrid.steering import Steering
+
+UNSTEERED = Steering()
+# Enough that the limit on one author's books seldom leaves a list short.
+CANDIDATES_PER_PLACE = 4
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    book: int
+    score: float
+    stars: float
+    # By signal: how far the score would fall without it. Negative where it held the book back.
+    added: dict[str, float]
+    # The signal behind the evidence; empty for a `Discovery`.
+    signal: str
+    evidence: Evidence
+
+
+def suggest(
+    model: Model,
+    reader: context.Reader,
+    count: int,
+    limits: Limits = NO_LIMITS,
+    steering: Steering = UNSTEERED,
+) -> list[Suggestion]:
+    """Up to `count` books, best first, each with its reason."""
+    ranking = _Ranking(model, reader, count, limits, steering)
+    taste, shown = ranking.taste, ranking.shown
+    if not len(shown):
+        return []
+    books, scores = ranking.books[shown], ranking.scores[shown]
+    if len(reader.history.book):
+        added = reasons.contributions(model, ranking.features, shown)
+        found = reasons.find(model, taste, books, ranking.pairs[shown], scores, added)
+    else:
+        added = np.outer(
+            context.score(model.signals.context, reader)[books], np.equal(SIGNALS, "context")
+        )
+        found = _newcomer_reasons(model, reader, books)
+    predicted = stars.adjusted(
+        model.signals, reader.history, books, taste.near_readers.stars[books]
+    )
+    return [
+        Suggestion(
+            int(books[row]),
+            float(scores[row] - ranking.penalties[books[row]]),
+            float(predicted[row]),
+            dict(zip(SIGNALS, added[row].tolist(), strict=True)),
+            reason.signal,
+            reason.evidence,
+        )
+        for row, reason in enumerate(found)
+    ]
+
+
+def rank(
+    model: Model,
+    reader: context.Reader,
+    count: int,
+    limits: Limits = NO_LIMITS,
+    steering: Steering = UNSTEERED,
+) -> Ints:
+    """The books of `suggest`, sooner for having no reasons."""
+    ranking = _Ranking(model, reader, count, limits, steering)
+    return ranking.books[ranking.shown]
+
+
+def score(model: Model, reader: context.Reader, books: Ints) -> Floats:
+    """Any books' scores, before house rules and steering."""
+    if not len(reader.history.book):
+        return _newcomer_scale(context.score(model.signals.context, reader)[books])
+    taste = Taste(model.signals, reader)
+    return ranker.score(model.trees, taste.features(books, taste.pairs(books), taste.everything))
+
+
+class _Ranking:
+    """The candidates with their scores, and which of them are `shown`."""
+
+    def __init__(
+        self, model: Model, reader: context.Reader, count: int, limits: Limits, steering: Steering
+    ) -> None:
+        self.taste = taste = Taste(model.signals, reader)
+        self.penalties = steering.penalties(model)
+        is_newcomer = not len(reader.history.book)
+        sums = (
+            context.score(model.signals.context, reader) if is_newcomer else blend.everywhere(taste)
+        )
+        pools = steering.pools(model, house_rules.allowed(model.books, reader.history.book, limits))
+        wanted = max(model.settings.candidates // len(pools), CANDIDATES_PER_PLACE * count)
+        steered = np.maximum(sums, 1e-6) * np.exp(-self.penalties)
+        self.books = books = np.concatenate(
+            [blend.candidates(taste, steered, pool, wanted) for pool in pools]
+        )
+        if is_newcomer:
+            self.scores = _newcomer_scale(sums[books])
+        else:
+            self.pairs = taste.pairs(books)
+            self.features = taste.features(books, self.pairs, taste.everything)
+            self.scores = ranker.score(model.trees, self.features)
+        ranked = books[np.argsort(self.penalties[books] - self.scores, kind="stable")]
+        chosen = house_rules.varied(model.books, steering.dialled(model, ranked), count)
+        row = {book: row for row, book in enumerate(books.tolist())}
+        self.shown = np.array([row[book] for book in chosen.tolist()], dtype=np.int32)
+
+
+def _newcomer_scale(scores: Floats) -> Floats:
+    """Context's order, on the scale that steering expects."""
+    return np.arcsinh(10 * scores)
+
+
+def _newcomer_reasons(model: Model, reader: context.Reader, books: Ints) -> list[reasons.Reason]:
+    found = []
+    explained = context.explain_all(model.signals.context, reader, books.tolist())
+    for evidence in explained:
+        found.append(
+            reasons.Reason("context", evidence) if evidence else reasons.Reason("", Discovery())
+        )
+    return found

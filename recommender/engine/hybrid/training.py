@@ -1,0 +1,146 @@
+"""Rehearsing on the past: hide everybody's latest books, learn to find them, and check."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from recommender.engine import context, measures, popular, split
+from recommender.engine.data import History, Interactions, Ints, Profiles, best
+from recommender.engine.hybrid import blend, house_rules, likeness, ranker, signals
+from recommender.engine.hybrid.features import Taste
+from recommender.engine.hybrid.settings import Settings
+from recommender.engine.hybrid.signals import Data, Progress
+
+Outcome = Literal[
+    "ranker", "switched off", "too little history", "below the blend", "below the last"
+]
+VALIDATION_SHARE = 0.2
+# One reader in so many also stands in for a newcomer, with only a few of their liked books.
+NEWCOMER_EVERY = 3
+NEWCOMER_BOOKS = (1, 2, 3, 5, 5, 8)
+
+
+@dataclass(frozen=True)
+class Validation:
+    """NDCG@10 on the latest books of readers whom the ranker did not learn from. NaN if untried."""
+
+    # "ranker" where it serves; otherwise why the fixed blend does.
+    outcome: Outcome
+    readers: int
+    popular: float
+    blend: float
+    ranker: float
+
+    @property
+    def ndcg(self) -> float:
+        """Of what serves."""
+        return self.ranker if self.outcome == "ranker" else self.blend
+
+    @property
+    def gain(self) -> float:
+        """Of what serves, over popular: 0.5 is half as good again."""
+        return self.ndcg / self.popular - 1 if self.popular else float("nan")
+
+
+class Rehearsal:
+    """The signals as they would be without the last fifth of each history."""
+
+    def __init__(
+        self, data: Data, alike: likeness.Model, books: house_rules.Books, settings: Settings
+    ) -> None:
+        self.data, self.books, self.settings = data, books, settings
+        self.past, self.future = split.hold_out(data.interactions, seed=settings.seed)
+        # Reviews, wishes and views have no place in time here, and would give the future away.
+        blank = context.Activity.empty(self.past.n_readers, *data.catalogue.genres.shape)
+        activity = replace(
+            blank, places=data.activity.places, genre_table=data.activity.genre_table
+        )
+        earlier = replace(data, interactions=self.past, activity=activity)
+        self.signals = signals.fit(earlier, alike, settings)
+
+    def example(self, reader: int, history: History | None = None) -> ranker.Example:
+        past, future = self.past.history(reader), self.future.history(reader)
+        history = history or past
+        profile = _profile(self.data.profiles, reader)
+        place = self.data.activity.places.get(int(profile.city[0]))
+        taste = Taste(self.signals, context.Reader.of(history, profile, place))
+        allowed = house_rules.allowed(
+            self.books, history.book, house_rules.Limits(excluded=past.book)
+        )
+        books = blend.candidates(taste, blend.everywhere(taste), allowed, self.settings.candidates)
+        features = taste.features(books, taste.pairs(books), taste.everything)
+        return ranker.Example(reader, books, features, np.isin(books, future.book[future.liked]))
+
+    def lessons(self, readers: Ints) -> Iterator[ranker.Example]:
+        chance = np.random.default_rng(self.settings.seed)
+        for turn, reader in enumerate(readers.tolist()):
+            yield self.example(reader)
+            past = self.past.history(reader)
+            liked, few = np.flatnonzero(past.liked), chance.choice(NEWCOMER_BOOKS)
+            if turn % NEWCOMER_EVERY == 0 and len(liked) > few:
+                # Some begin with what they have just read, some with old favourites.
+                picks = (liked if turn % 2 else chance.permutation(liked))[-few:]
+                yield self.example(reader, past.where(np.isin(np.arange(len(past.book)), picks)))
+
+    def ndcg(self, lists: measures.Lists) -> measures.Doubles:
+        judged: Interactions = self.future.where(np.isin(self.future.reader, list(lists)))
+        return measures.ranking(lists, judged).ndcg
+
+    def ranked(self, trees: str, examples: list[ranker.Example]) -> measures.Lists:
+        lists = {}
+        for example in examples:
+            order = np.argsort(-ranker.score(trees, example.features), kind="stable")
+            lists[example.reader] = house_rules.varied(
+                self.books, example.books[order], measures.TOP
+            )
+        return lists
+
+    def most_liked(self, reader: int) -> Ints:
+        return best(popular.score(self.signals.popular, self.past.history(reader)), measures.TOP)
+
+
+def train(
+    rehearsal: Rehearsal, last_gain: float | None, progress: Progress
+) -> tuple[str, Validation]:
+    """The trees, or none where the fixed blend is to serve."""
+    settings = rehearsal.settings
+    readers = measures.judged_readers(rehearsal.future)
+    readers = readers[np.diff(rehearsal.past.starts)[readers] > 0]
+    readers = np.random.default_rng(settings.seed).permutation(readers)
+    n_judges = min(settings.validation_readers, int(np.ceil(len(readers) * VALIDATION_SHARE)))
+    judges, teachers = readers[:n_judges], readers[n_judges:][: settings.training_readers]
+
+    progress("examples")
+    trials = [rehearsal.example(reader) for reader in judges.tolist()]
+    baseline = rehearsal.ndcg({reader: rehearsal.most_liked(reader) for reader in judges.tolist()})
+    fixed = measures.mean(rehearsal.ndcg(rehearsal.ranked("", trials)))
+    result = Validation("switched off", n_judges, measures.mean(baseline), fixed, float("nan"))
+    if not settings.use_ranker:
+        return "", result
+    lessons = [example for example in rehearsal.lessons(teachers) if example.liked.any()]
+    if len({example.reader for example in lessons}) < max(1, settings.min_training_readers):
+        return "", replace(result, outcome="too little history")
+
+    progress("ranker")
+    trees = ranker.fit(lessons, settings)
+    learnt = rehearsal.ndcg(rehearsal.ranked(trees, trials))
+    result = replace(result, outcome="ranker", ranker=measures.mean(learnt))
+    if result.ranker < result.blend:
+        return "", replace(result, outcome="below the blend")
+    if last_gain is not None and _clearly_below(learnt, baseline * (1 + last_gain)):
+        return "", replace(result, outcome="below the last")
+    return trees, result
+
+
+def _clearly_below(values: measures.Doubles, expected: measures.Doubles) -> bool:
+    """By three standard errors, since the last gain was measured with an error as large."""
+    gaps = values - expected
+    return bool(gaps.mean() + 3 * gaps.std() / np.sqrt(len(gaps)) < 0)
+
+
+def _profile(profiles: Profiles, reader: int) -> Profiles:
+    return Profiles(
+        **{name: values[reader : reader + 1] for name, values in vars(profiles).items()}
+    )
