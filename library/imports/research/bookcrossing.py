@@ -12,7 +12,7 @@ import pandas as pd
 
 from accounts import gazetteer
 from accounts.models import Reader
-from library.catalog.keys import work_key
+from library.catalog.keys import name_key, work_key
 from library.imports.parsing import first_isbn, one_line, split_series
 from library.imports.research.books import book_ids, store_books
 from library.imports.research.frames import (
@@ -54,7 +54,7 @@ def import_bookcrossing(folder: Path, report: Report) -> None:
     with report.stage("Reading the files"):
         books, users, ratings = (read_frame(folder, file) for file in (BOOKS, USERS, RATINGS))
         books.refuse_repeats("ISBN")
-        records = _without_edition_notes(books.records(_book_record))
+        records = _without_imprints(_without_edition_notes(books.records(_book_record)))
         readers = _readers(users)
         ratings.whole_numbers("User-ID", "Book-Rating")
         ratings.refuse(
@@ -129,13 +129,26 @@ def _without_edition_notes(records: list[ListedBook]) -> list[ListedBook]:
     ]
 
 
+def _without_imprints(records: list[ListedBook]) -> list[ListedBook]:
+    """`Today Show Book Club #8` is not the eighth of a series: each number has another author."""
+    authors: dict[str, set[str]] = defaultdict(set)
+    for record in records:
+        authors[record.series].update(map(name_key, record.authors))
+    return [
+        replace(record, series="", position="")
+        if record.series and len(authors[record.series]) > 1
+        else record
+        for record in records
+    ]
+
+
 def _title_and_note(record: ListedBook) -> tuple[str, str, str]:
     """The work's key, its bare title, and what followed that in brackets."""
     found = _TITLE_AND_NOTE.fullmatch(record.title) if record.title.endswith(")") else None
     title, note = found.groups() if found else (record.title, "")
     title = re.sub(r"(?i)(?<=\S) ?: a novel$", "", title)
     if record.position:
-        note = f"({record.series}, #{record.position})"
+        note = f"#{record.position}"
     return work_key(title, "".join(record.authors)), title, note
 
 

@@ -1,23 +1,22 @@
 """Thousands of books into the catalogue at once. What is there already is added to, not changed."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 from django.db import transaction
 from django.utils.text import slugify
 
 from library.batches import batches
-from library.catalog.keys import name_key, title_key, work_key
-from library.catalog.models import Author, Book, BookSource, Credit, Edition, Genre, Series
+from library.catalog.keys import name_key, work_key
+from library.catalog.models import Author, Book, BookSource, Credit, Edition, Genre
 from library.catalog.refresh import refresh_books
 from library.imports.counts import Counts, Outcome
 from library.imports.parsing import parse_position
 from library.imports.research.matching import match_books
 from library.imports.research.records import ListedBook
+from library.imports.research.series import series_ids
 
 FILLED = ["description", "year", "language", "series", "series_label", "series_start", "series_end"]
 
-Named = TypeVar("Named", Author, Series)
 Pair = tuple[ListedBook, Book]
 
 
@@ -39,7 +38,7 @@ def store_books(source: str, records: Sequence[ListedBook], *, ids_are_works: bo
             continue
         work = "" if ids_are_works else work_key(record.title, "".join(record.authors[:1]))
         key = (work, "" if work else record.source_id)
-        pairs.append((record, new.setdefault(key, Book(title=record.title[:500]))))
+        pairs.append((record, new.setdefault(key, Book(title=record.title))))
 
     changed = _fill_blanks(pairs)
     Book.objects.bulk_create(new.values(), batch_size=1_000)
@@ -67,10 +66,7 @@ def book_ids(source: str) -> dict[str, int]:
 
 def _fill_blanks(pairs: list[Pair]) -> set[str]:
     """Like the steps below, returns the source ids of the records that added something."""
-    # The rest of "Dune Chronicles" belongs with the volumes that the catalogue has under "Dune".
-    series = {title_key(r.series): book.series_id for r, book in pairs[::-1] if book.series_id}
-    wanted = (r.series for r, _ in pairs if r.series and title_key(r.series) not in series)
-    series |= _ids_by_key(Series, wanted, title_key)
+    series = series_ids(pairs)
     changed = set()
     for record, book in pairs:
         for name in ("description", "year", "language"):
@@ -78,8 +74,8 @@ def _fill_blanks(pairs: list[Pair]) -> set[str]:
                 setattr(book, name, getattr(record, name))
                 changed.add(record.source_id)
         if record.series and not book.series_id:
-            book.series_id = series[title_key(record.series)]
-            book.series_label = record.position[:60]
+            book.series_id = series[record.source_id]
+            book.series_label = record.position
             book.series_start, book.series_end = parse_position(record.position)
             changed.add(record.source_id)
     return changed
@@ -89,8 +85,7 @@ def _add_authors(pairs: list[Pair]) -> set[str]:
     credited = set(Credit.objects.values_list("book", flat=True))
     lacking = {book.pk: r for r, book in pairs[::-1] if r.authors and book.pk not in credited}
     needed = {name_key(name) for record in lacking.values() for name in record.authors}
-    spellings = {name for record, _ in pairs for name in record.authors}
-    authors = _ids_by_key(Author, (n for n in spellings if name_key(n) in needed), name_key)
+    authors = _author_ids(needed, {name for record, _ in pairs for name in record.authors})
     Credit.objects.bulk_create(
         Credit(book_id=book_id, author_id=authors[key], position=position)
         for book_id, record in lacking.items()
@@ -127,7 +122,7 @@ def _add_editions(pairs: list[Pair]) -> set[str]:
             isbn=isbn,
             format=record.format or Edition.Format.PRINT,
             language=record.language,
-            publisher=record.publisher[:240],
+            publisher=record.publisher,
             year=record.edition_year,
             pages=record.pages,
             price=record.price,
@@ -137,16 +132,10 @@ def _add_editions(pairs: list[Pair]) -> set[str]:
     return {record.source_id for record in lacking.values()}
 
 
-def _ids_by_key(
-    model: type[Named], names: Iterable[str], key_of: Callable[[str], str]
-) -> dict[str, int]:
+def _author_ids(keys: set[str], names: set[str]) -> dict[str, int]:
     """Creates those that are missing. Of several spellings, one in capitals is the last choice."""
-    spellings = {key_of(name): name for name in sorted(set(names), key=_least_fit_first)}
-    ids = dict(model.objects.order_by("-pk").values_list("key", "pk"))
-    missing = [model(name=name[:240], key=key) for key, name in spellings.items() if key not in ids]
-    ids |= {row.key: row.pk for row in model.objects.bulk_create(missing)}
-    return {key: ids[key] for key in spellings}
-
-
-def _least_fit_first(name: str) -> tuple[bool, str]:
-    return not (name.isupper() or name.islower()), name
+    best_last = sorted(names, key=lambda name: (not (name.isupper() or name.islower()), name))
+    spellings = {name_key(name): name for name in best_last}
+    ids = dict(Author.objects.order_by("-pk").values_list("key", "pk"))
+    missing = [Author(name=spellings[key], key=key) for key in sorted(keys - ids.keys())]
+    return ids | {author.key: author.pk for author in Author.objects.bulk_create(missing)}

@@ -37,7 +37,7 @@ def insert_rows(
                         copy.write_row(row)
             else:
                 marks = ", ".join(["%s"] * len(names))
-                cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", values)
+                cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", values)  # type: ignore[arg-type]
         on_written(len(lot))
 
 

@@ -1,24 +1,20 @@
 """What the commands for the research sets share."""
 
-import json
-from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from rich.console import Console
 from rich.progress import Progress, TimeElapsedColumn
 
 from library.imports.records import UnreadableFileError
 from library.imports.research.download import DownloadError
 from library.imports.research.report import Report
+from library.imports.terminal import ImportCommand
 
 FAILURES_SHOWN = 20
 
 
-class ResearchCommand(BaseCommand):
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--json", action="store_true", help="Print the counts as JSON.")
-
+class ResearchCommand(ImportCommand):
     def load(self, report: Report, options: dict[str, Any]) -> None:
         raise NotImplementedError
 
@@ -42,7 +38,7 @@ class ResearchCommand(BaseCommand):
             if hidden := len(failures) - len(shown):
                 self.stderr.write(f"{name}: {hidden:,} more rows failed. -v 2 lists them all.")
         if options["json"]:
-            self.stdout.write(json.dumps(report.total.as_dict()))
+            self.report(report.total, options)
         else:
             for name, counts in report.counts.items():
                 self.stdout.write(f"{name}: {counts}")

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
+from library.imports.formats.bindings import format_named
 from library.imports.parsing import (
     clean_text,
     first_isbn,
     one_line,
+    parse_count,
     parse_language,
     parse_year,
     split_authors,
@@ -94,7 +96,7 @@ def _read_ratings(folder: Path) -> Frame:
     return ratings
 
 
-def _details(folder: Path, report: Report) -> dict[int, Cells]:
+def _details(folder: Path, report: Report) -> Mapping[int, Cells]:
     if not (folder / DETAILS.name).exists():
         return {}
     details = read_frame(folder, DETAILS)
@@ -129,8 +131,6 @@ def _book_records(
     def record(row: int, cells: Cells) -> ListedBook:
         extra = details.get(int(cells["book_id"]), no_details)
         title, series, position = split_series(cells["title"])
-        if not title:
-            raise ValueError("It has no title.")
         if not series and extra["series_position"] and series_sizes[extra["series"]] > 1:
             series = one_line(re.sub(r"\([^()]* Order\)", "", extra["series"]))
             position = one_line(extra["series_position"])
@@ -149,7 +149,8 @@ def _book_records(
             language=parse_language(cells["language_code"]),
             publisher=one_line(extra["publisher"]),
             edition_year=parse_year(extra["publication_year"]),
-            pages=parse_whole(extra["pages"] or "0") or None,
+            format=format_named(extra["format"]),
+            pages=parse_count(extra["pages"]),
         )
 
     return books.records(record)

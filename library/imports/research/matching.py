@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from library.catalog.keys import work_key
 from library.catalog.models import Book, Edition
 from library.imports.research.records import ListedBook
+from library.imports.titles import same_title
 
 
 def match_books(
@@ -22,6 +23,7 @@ def match_books(
         lambda record: by_isbn.get(record.isbn),
         lambda record: titled(record, record.title),
         lambda record: titled(record, record.work_title),
+        lambda record: titled(record, _without_description(record)),
     ]
     matches = {r.source_id: known[r.source_id] for r in records if r.source_id in known}
     taken = set(known.values())
@@ -34,6 +36,12 @@ def match_books(
     if not ids_are_works:
         _match_sister_editions(records, matches)
     return matches
+
+
+def _without_description(record: ListedBook) -> str:
+    """`Sapiens`, for `Sapiens: A Brief History of Humankind`."""
+    main, colon, _ = record.title.partition(":")
+    return main if colon and same_title(main, record.title, in_series=bool(record.series)) else ""
 
 
 def _match_sister_editions(records: Sequence[ListedBook], matches: dict[str, int]) -> None:

@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 
+from library.imports.limits import check_book
 from library.imports.records import BookRecord
 
 
@@ -8,5 +9,7 @@ class ListedBook(BookRecord):
     """A book under the id by which its set's ratings refer to it."""
 
     source_id: str
-    work_title: str = ""
-    edition_year: int | None = None
+
+    def __post_init__(self) -> None:
+        # Books are stored together, so one that the database would refuse has to fail here.
+        check_book(self)

@@ -1,9 +1,8 @@
-from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from django.core.management.base import CommandError
+from django.core.management.base import CommandError, CommandParser
 
 from library.imports.research.command import ResearchCommand
 from library.imports.research.download import GOODBOOKS_URL, download
@@ -14,7 +13,7 @@ from library.imports.research.report import Report
 class Command(ResearchCommand):
     help = "Import the books, genres and ratings of goodbooks-10k."
 
-    def add_arguments(self, parser: ArgumentParser) -> None:
+    def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="The set's files.")
         parser.add_argument("--download", action="store_true", help="Fetch the published set.")

@@ -96,3 +96,15 @@ def test_a_corrected_age_is_taken_up(run, folder):
 
     assert run("import_bookcrossing", folder)[0]["updated"] == 1
     assert Reader.objects.get(source_id="2").age_group == Reader.AgeGroup.FROM_60
+
+
+def test_a_publishers_numbered_list_is_not_a_series(run, folder):
+    with (folder / "BX-Books.csv").open("a") as file:
+        file.write('"B1";"Salt (Book Club #8)";"Ana Roe";"2000";"Quay"\n')
+        file.write('"B2";"Sand (Book Club #9)";"Bo Lind";"2000";"Quay"\n')
+        file.write('"B3";"Foam (Seas, #2)";"Bo Lind";"2000";"Quay"\n')
+
+    run("import_bookcrossing", folder)
+
+    assert (book("B1").title, book("B1").series) == ("Salt", None)
+    assert (book("B3").series.name, book("B3").series_start) == ("Seas", 2)

@@ -2,10 +2,10 @@ import pytest
 from django.core.management import CommandError
 
 from accounts.models import Reader
-from library.catalog.models import Author, Book, Credit, Edition, Series
-from library.catalog.refresh import refresh_books
+from library.catalog.models import Book, Credit, Edition
 from library.imports.research import bulk
 from library.reading.models import Rating
+from tests.factories import make_book
 
 
 def book(source_id):
@@ -15,13 +15,6 @@ def book(source_id):
 def history(source_id):
     ratings = Rating.objects.filter(reader__source_id=source_id).order_by("position")
     return list(ratings.values_list("position", "book__sources__source_id", "stars"))
-
-
-def catalogued(title, author, **fields):
-    made = Book.objects.create(title=title, **fields)
-    Credit.objects.create(book=made, author=Author.objects.create(name=author))
-    refresh_books([made.pk])
-    return made
 
 
 def test_books_arrive_with_their_facts(run, goodbooks):
@@ -121,11 +114,11 @@ def test_an_unreadable_file_is_named_before_anything_is_stored(run, goodbooks):
 
 
 def test_books_join_the_catalogue_by_isbn_or_by_title_with_author(run, goodbooks):
-    games = catalogued("Die Tribute von Panem", "S. Collins")
+    games = make_book("Die Tribute von Panem", authors=["S. Collins"])
     Edition.objects.create(book=games, isbn="9780439023481")
-    dune = catalogued("DUNE", "Frank Herbert", series=Series.objects.create(name="Dune"))
-    galapagos = catalogued("Galapagos", "Kurt Vonnegut, Jr.")
-    salt = catalogued("Salt", "Bo Lind")
+    dune = make_book("DUNE", authors=["Frank Herbert"], series="Dune")
+    galapagos = make_book("Galapagos", authors=["Kurt Vonnegut, Jr."])
+    salt = make_book("Salt", authors=["Bo Lind"])
 
     assert run("import_goodbooks", goodbooks)[0] == {"created": 7, "updated": 3}
     assert (book(1), book(3), book(5)) == (games, dune, galapagos)
@@ -135,7 +128,7 @@ def test_books_join_the_catalogue_by_isbn_or_by_title_with_author(run, goodbooks
 
 
 def test_each_id_is_a_book_of_its_own(run, goodbooks):
-    salt = catalogued("Salt", "Ana Roe")
+    salt = make_book("Salt", authors=["Ana Roe"])
     with (goodbooks / "books.csv").open("a") as file:
         file.write("7,17,,,Ana Roe,,,Salt,\n8,18,,,Ana Roe,,,Salt,\n")
 
@@ -143,3 +136,24 @@ def test_each_id_is_a_book_of_its_own(run, goodbooks):
 
     assert book(6) == salt
     assert len({book(6), book(7), book(8)}) == 3
+
+
+def test_series_that_share_only_a_name_stay_apart(run, goodbooks):
+    with (goodbooks / "books.csv").open("a") as file:
+        file.write("7,17,,,Ana Roe,,,Sand (Dune Chronicles #1),\n")
+        file.write("8,18,,,Bo Lind,,,Heirs (Dune Chronicles #3),\n")
+
+    run("import_goodbooks", goodbooks)
+
+    assert book(3).series == book(4).series == book(8).series != book(7).series
+
+
+def test_a_subtitle_that_only_describes_does_not_hide_a_book(run, goodbooks):
+    tides = make_book("Tides", authors=["Ana Roe"])
+    with (goodbooks / "books.csv").open("a") as file:
+        file.write("7,17,,,Ana Roe,,,Tides: The Graphic Novel,\n")
+        file.write("8,18,,,Ana Roe,,,Tides: A History of the Sea,\n")
+
+    run("import_goodbooks", goodbooks)
+
+    assert book(8) == tides != book(7)
