@@ -69,6 +69,13 @@ class ReviewAdmin(ModelAdmin):  # type: ignore[misc]
         """Hiding can be undone, and leaves the writer their words."""
         return False
 
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> Any:
+        """Nothing can be edited, so the decisions are the only buttons."""
+        context |= {"show_save": False, "show_save_and_continue": False}
+        return super().render_change_form(request, context, *args, **kwargs)
+
     @admin.display(description=_("review"))
     def excerpt(self, review: Review) -> str:
         return Truncator(review.text).chars(90)

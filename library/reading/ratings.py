@@ -23,7 +23,10 @@ def rate(reader: Reader, book: Book, stars: float) -> Rating:
         defaults={"stars": stars},
         create_defaults={"stars": stars, "position": last + 1, "rated_at": timezone.now()},
     )
-    reader.readings.filter(book=book, status=Reading.Status.WANT).delete()
+    wanted = reader.readings.filter(book=book, status=Reading.Status.WANT)
+    # A book wanted for a second reading keeps the date of its first.
+    wanted.exclude(finished_on=None).update(status=Reading.Status.READ)
+    wanted.delete()
     refresh_rating_totals([book.pk])
     return rating
 

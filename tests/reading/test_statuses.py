@@ -76,3 +76,10 @@ def test_more_books_take_no_more_queries(reader, queries_of, url):
     for _ in range(7):
         rate(reader, make_book(genres=["Drama"]), 3)
     assert queries_of(url) == with_one
+
+
+def test_rating_a_book_wanted_again_keeps_its_finishing_date(reader, book):
+    set_finished_on(reader, book, date(2019, 3, 1))
+    set_status(reader, book, "want")
+    rate(reader, book, 5)
+    assert reader.readings.values_list("status", "finished_on").get() == ("read", date(2019, 3, 1))
