@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("library.imports.urls")),
     path("", include("recommender.urls")),
     path("", include("accounts.urls")),
+    path("api/v1/", include("handsell.api.urls")),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
 ]

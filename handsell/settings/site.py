@@ -16,6 +16,7 @@ INSTALLED_APPS = [
     "accounts",
     "library.jobs",
     "library.catalog",
+    "library.catalog.search",
     "library.reading",
     "library.shop",
     "library.lending",

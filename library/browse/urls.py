@@ -1,15 +1,16 @@
 from django.urls import path
 
-from library.browse.views import book, home, lists, loved
+from library.browse.views import author, book, home, loved, search, series
 
 app_name = "browse"
 urlpatterns = [
     path("", home.home, name="home"),
-    path("books/", lists.books, name="books"),
+    path("books/", search.books, name="books"),
+    path("books/complete/", search.complete, name="complete"),
     path("books/<int:pk>/", book.book, name="book"),
     path("covers/<int:pk>/", book.cover, name="cover"),
-    path("authors/<int:pk>/", lists.author, name="author"),
-    path("series/<int:pk>/", lists.series, name="series"),
-    path("genres/<str:slug>/", lists.genre, name="genre"),
+    path("authors/<int:pk>/", author.author, name="author"),
+    path("series/<int:pk>/", series.series, name="series"),
+    path("genres/<str:slug>/", search.genre, name="genre"),
     path("welcome/books/", loved.loved, name="loved"),
 ]

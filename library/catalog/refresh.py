@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from library.batches import batches
 from library.catalog.keys import work_key
 from library.catalog.models import Book, Credit
+from library.catalog.search.entries import write_entries
 
 DERIVED = ["byline", "work_key", "main_genre"]
 
@@ -14,6 +15,7 @@ def refresh_books(book_ids: Iterable[int]) -> None:
     """Call after any change to books, or to their authors, series, genres or editions."""
     for batch in batches(book_ids):
         _refresh_derived_fields(batch)
+        write_entries(batch)
 
 
 def _refresh_derived_fields(book_ids: list[int]) -> None:

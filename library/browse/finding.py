@@ -1,0 +1,44 @@
+"""The search that pages and the API share."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from library.catalog.search.live import LiveIndex
+from library.catalog.search.query import Query, Results, Sort
+from library.lending.availability import available_now
+
+MAX_QUERY_LENGTH = 200
+
+_index = LiveIndex(available_now)
+
+
+def find_books(query: Query) -> Results:
+    return Results(_index.current(), query)
+
+
+def search_words(typed: str) -> str:
+    """Whatever is typed or pasted can be searched for, up to the limit."""
+    return " ".join(typed.replace("\0", " ").split())[:MAX_QUERY_LENGTH]
+
+
+class WordsField(forms.Field):
+    def to_python(self, value: Any) -> str:
+        return search_words(value or "")
+
+
+class SearchForm(forms.Form):
+    q = WordsField(required=False)
+    genre = forms.CharField(label=_("Genre"), required=False, max_length=80)
+    language = forms.CharField(label=_("Language"), required=False, max_length=8)
+    decade = forms.IntegerField(
+        label=_("Decade"), required=False, min_value=-32_770, max_value=32_760, step_size=10
+    )
+    rating = forms.FloatField(label=_("Rating"), required=False, min_value=0, max_value=5)
+    # A text widget, since a checkbox takes "0" for yes.
+    available = forms.BooleanField(required=False, widget=forms.TextInput)
+    sort = forms.ChoiceField(label=_("Sort by"), required=False, choices=Sort.choices)
+
+    def query(self) -> Query:
+        return Query(**self.cleaned_data)

@@ -1,0 +1,57 @@
+"""The catalogue, which is also the search, and a genre's part of it."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+
+from accounts.access import current_reader
+from library.browse.facets import chosen_filters, facets
+from library.browse.finding import MAX_QUERY_LENGTH, SearchForm, find_books, search_words
+from library.catalog.models import Genre
+from library.catalog.search.query import Query, Sort
+from library.reading.history import record_search
+
+PAGE_SIZE = 24
+COMPLETIONS = 6
+
+
+def books(request: HttpRequest) -> HttpResponse:
+    return _results(request, request.GET)
+
+
+def genre(request: HttpRequest, slug: str) -> HttpResponse:
+    parameters = request.GET.copy()
+    parameters["genre"] = get_object_or_404(Genre, slug=slug.replace("\0", " ")).slug
+    return _results(request, parameters)
+
+
+def complete(request: HttpRequest) -> HttpResponse:
+    """What the masthead offers as someone types. It is never recorded."""
+    words = search_words(request.GET.get("q", ""))
+    if not words:
+        return HttpResponse()
+    results = find_books(Query(words))
+    context = {"words": words, "books": results[:COMPLETIONS], "total": len(results)}
+    return render(request, "browse/completions.html", context)
+
+
+def _results(request: HttpRequest, parameters: QueryDict) -> HttpResponse:
+    form = SearchForm(parameters)
+    if not form.is_valid():
+        return render(request, "browse/search_refused.html", {"form": form}, status=400)
+    query = form.query()
+    results = find_books(query)
+    if "page" not in parameters:
+        record_search(current_reader(request), query.q, found_nothing=results.words_found_nothing)
+    is_too_long = len(parameters.get("q", "").strip()) > MAX_QUERY_LENGTH
+    context = {
+        "query": query,
+        "results": results,
+        "page": Paginator(results, PAGE_SIZE).get_page(parameters.get("page")),
+        "facets": facets(query, results),
+        "filters": chosen_filters(query),
+        "genre": Genre.objects.filter(slug=query.genre).first() if query.genre else None,
+        "sorts": [sort for sort in Sort if query.q or sort != Sort.RELEVANCE],
+        "cut_at": MAX_QUERY_LENGTH if is_too_long else None,
+    }
+    return render(request, "browse/search.html", context)

@@ -1,0 +1,65 @@
+"""Writing books' words to the database, for every process to index."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db import transaction
+
+from library.catalog.models import Book, Credit, Edition
+from library.catalog.search.headings import Heading
+from library.catalog.search.models import LatestWrite, SearchEntry
+from library.catalog.search.words import SMALL_WORDS, index_terms, name_terms
+
+
+@transaction.atomic
+def write_entries(book_ids: list[int]) -> None:
+    """For one batch of books, any of which may since have been withdrawn or deleted."""
+    stamp = secrets.randbits(63)
+    credits = Credit.objects.filter(book__in=book_ids)
+    filed = Book.genres.through.objects.filter(book__in=book_ids)
+    editions = Edition.objects.filter(book__in=book_ids)
+    authors = _by_book(credits.values_list("book", "author__name"))
+    slugs = _by_book(filed.values_list("book", "genre__slug"))
+    subjects = _by_book(filed.values_list("book", "genre__name"))
+    languages = _by_book(editions.values_list("book", "language"))
+    books = Book.objects.filter(pk__in=book_ids).values_list(
+        "pk", "title", "series__name", "series_label", "description", "language", "year"
+    )
+    entries = []
+    for pk, title, series, label, description, language, year in books:
+        heading = Heading.of(title, series or "", authors[pk])
+        entry = SearchEntry(
+            book_id=pk,
+            stamp=stamp,
+            heading=heading.pack(),
+            title=" ".join(name_terms(title)),
+            authors=" ".join(name_terms(" ".join(authors[pk]))),
+            series=" ".join(name_terms(f"{series} {label}")) if series else "",
+            subjects=" ".join(index_terms(" ".join(subjects[pk]))),
+            description=" ".join(index_terms(description) - SMALL_WORDS),
+            trigrams=" ".join(heading.trigrams()),
+            genre=" ".join(slugs[pk]),
+            language=" ".join({language, *languages[pk]}),
+            decade="" if year is None else str(year // 10 * 10),
+        )
+        entries.append(entry)
+    columns = [field.name for field in SearchEntry._meta.fields if not field.primary_key]
+    SearchEntry.objects.bulk_create(
+        entries, update_conflicts=True, unique_fields=["book"], update_fields=columns
+    )
+    _announce(stamp)
+
+
+def _announce(stamp: int) -> None:
+    # Rows that another writer holds are left to the next, so that an edit never awaits an import.
+    earlier = LatestWrite.objects.select_for_update(skip_locked=True).values_list("pk", flat=True)
+    LatestWrite.objects.filter(pk__in=list(earlier)).delete()
+    LatestWrite.objects.create(stamp=stamp)
+
+
+def _by_book(rows: Iterable[tuple[int, str]]) -> defaultdict[int, list[str]]:
+    grouped = defaultdict(list)
+    for book_id, value in rows:
+        grouped[book_id].append(value)
+    return grouped

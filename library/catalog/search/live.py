@@ -1,0 +1,68 @@
+"""Keeping one process's index in step with the database."""
+
+import threading
+import time
+from collections.abc import Callable
+
+import numpy as np
+from django.db.models import Q
+
+from library.batches import batches
+from library.catalog.models import MIN_RATINGS_SHOWN, Book
+from library.catalog.search.index import COLUMNS, Index, Words
+from library.catalog.search.models import LatestWrite, SearchEntry
+
+# Edits show at once. Ratings and loans are read again after a second for every so many books,
+# which keeps that work a small share of the time. A smaller library reads them for every search.
+BOOKS_PER_SECOND_OF_LAG = 2_000
+
+_LISTED = np.dtype([("id", "i8"), ("stamp", "i8"), ("count", "i8"), ("mean", "f8")])
+
+
+class LiveIndex:
+    def __init__(self, available: Callable[[], Q]) -> None:
+        """`available` says which books can be read now: the catalogue knows nothing of loans."""
+        self._available = available
+        self._lock = threading.Lock()
+        self._index: Index | None = None
+        self._writes: set[int] = set()
+        self._expires = 0.0
+
+    def current(self) -> Index:
+        with self._lock:
+            # Read before the entries, so that a write in between is noticed next time.
+            writes = set(LatestWrite.objects.values_list("pk", flat=True))
+            if not self._index or writes != self._writes or time.monotonic() >= self._expires:
+                self._index = self._caught_up(self._index.words if self._index else Words())
+                self._writes = writes
+                self._expires = time.monotonic() + len(self._index.words) // BOOKS_PER_SECOND_OF_LAG
+            return self._index
+
+    def _caught_up(self, words: Words) -> Index:
+        entries = SearchEntry.objects.filter(book__withdrawn=False)
+        figures = entries.values_list("book", "stamp", "book__rating_count", "book__rating_mean")
+        listed = np.array(list(figures), _LISTED)
+        listed = listed[np.argsort(listed["id"])]
+
+        _, held, there = np.intersect1d(words.facts["id"], listed["id"], True, True)
+        unchanged = words.facts["stamp"][held] == listed["stamp"][there]
+        keep = np.zeros(len(words), bool)
+        keep[held[unchanged]] = True
+        wanted = np.delete(listed["id"], there[unchanged]).tolist()
+        if wanted or not keep.all():
+            fresh = [
+                entry
+                for batch in batches(wanted)
+                for entry in SearchEntry.objects.filter(book__in=batch).values(*COLUMNS)
+            ]
+            words = words.updated(keep, fresh)
+
+        by_row = listed[np.searchsorted(listed["id"], words.facts["id"])]
+        shown = by_row["count"] >= MIN_RATINGS_SHOWN
+        available = Book.objects.filter(self._available()).values_list("pk", flat=True)
+        return Index(
+            words,
+            rating_counts=np.where(shown, by_row["count"], 0),
+            rating_means=np.where(shown, by_row["mean"], np.nan),
+            available=np.isin(words.facts["id"], list(available)),
+        )

@@ -1,0 +1,70 @@
+"""Which books have which terms, for one field."""
+
+from array import array
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+# One value for each row of the index.
+Mask = NDArray[np.bool_]
+Scores = NDArray[np.float32]
+Rows = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Postings:
+    """Never changed once made, so that threads can share it. Columns are in the terms' order."""
+
+    terms: list[str] = field(default_factory=list)
+    matrix: sparse.csc_array = field(default_factory=lambda: sparse.csc_array((0, 0), dtype=bool))
+
+    def updated(self, keep: Mask, texts: Sequence[str]) -> Self:
+        """The rows to keep, and then one for each text."""
+        column_of = defaultdict(count(len(self.terms)).__next__, zip(self.terms, count()))
+        columns, ends = array("i"), array("i", [0])
+        for text in texts:
+            columns.extend(map(column_of.__getitem__, text.split()))
+            ends.append(len(columns))
+        terms = list(column_of)
+        added = sparse.csr_array(
+            (np.ones(len(columns), bool), columns, ends), shape=(len(texts), len(terms))
+        )
+        kept = self.matrix[keep]
+        kept.resize(kept.shape[0], len(terms))
+        matrix = sparse.vstack([kept, added.tocsc()], format="csc")
+        used = sorted(np.flatnonzero(np.diff(matrix.indptr)).tolist(), key=terms.__getitem__)
+        return type(self)([terms[column] for column in used], matrix[:, used])
+
+    def __contains__(self, term: str) -> bool:
+        return len(self.rows(term)) > 0
+
+    def rows(self, term: str, *, as_prefix: bool = False) -> Rows:
+        start = bisect_left(self.terms, term)
+        end = bisect_left(self.terms, term + ("\U0010ffff" if as_prefix else "\0"), start)
+        rows: Rows = self.matrix.indices[self.matrix.indptr[start] : self.matrix.indptr[end]]
+        return rows
+
+    def mask(self, term: str) -> Mask:
+        found = np.zeros(self.matrix.shape[0], bool)
+        found[self.rows(term)] = True
+        return found
+
+    def counts(self, among: Mask) -> dict[str, int]:
+        totals = self.matrix.T @ among.astype(np.int32)
+        return {self.terms[column]: int(totals[column]) for column in np.flatnonzero(totals)}
+
+    def commonest(self, how_many: int) -> Iterable[str]:
+        columns = np.argsort(-np.diff(self.matrix.indptr), kind="stable")[:how_many]
+        return (self.terms[column] for column in columns)
+
+    @cached_property
+    def terms_per_row(self) -> Rows:
+        return np.bincount(self.matrix.indices, minlength=self.matrix.shape[0])

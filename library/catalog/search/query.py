@@ -1,0 +1,115 @@
+"""A search from end to end: words, filters, order and counts."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from stdnum import isbn
+
+from library.catalog.models import Book, Edition
+from library.catalog.search.index import LABELS, Index
+from library.catalog.search.postings import Mask, Rows
+from library.catalog.search.ranking import Ranking, rank
+
+RATING_STEPS = (4.5, 4.0, 3.5, 3.0)
+
+
+class Sort(models.TextChoices):
+    RELEVANCE = "relevance", _("Best match")
+    POPULAR = "popular", _("Most popular")
+    RATING = "rating", _("Highest rated")
+    ADDED = "added", _("Newly added")
+    YEAR = "year", _("Newest published")
+    TITLE = "title", _("Title")
+
+
+_ORDERS: dict[str, Callable[[Index], Rows]] = {
+    Sort.POPULAR: lambda index: index.by_popularity,
+    Sort.RATING: lambda index: index.by_rating,
+    Sort.ADDED: lambda index: index.by_arrival,
+    Sort.YEAR: lambda index: index.by_year,
+    Sort.TITLE: lambda index: index.words.by_title,
+}
+
+
+@dataclass(frozen=True)
+class Query:
+    """Without words, every listed book matches, and the most relevant are the most popular."""
+
+    q: str = ""
+    genre: str = ""
+    language: str = ""
+    decade: int | None = None
+    # The least mean rating.
+    rating: float | None = None
+    available: bool = False
+    sort: str = Sort.RELEVANCE
+
+
+class Results:
+    """Slices into books, so that a paginator can take it."""
+
+    def __init__(self, index: Index, query: Query) -> None:
+        self._index = index
+        ranking = _look_up(index, query.q)
+        self.correction, self.is_partial = ranking.correction, ranking.is_partial
+        self.words_found_nothing = not len(ranking.rows)
+        self._matched = np.zeros(len(index.words), bool)
+        self._matched[ranking.rows] = True
+        self._filters = _filters(index, query)
+        order = _ORDERS[query.sort](index) if query.sort in _ORDERS else ranking.rows
+        self._rows = order[self._passing()[order]]
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, part: slice) -> list[Book]:
+        ids = self._index.ids[self._rows[part]].tolist()
+        books = Book.objects.listed().select_related("series").in_bulk(ids)
+        return [books[pk] for pk in ids if pk in books]
+
+    @cached_property
+    def facets(self) -> dict[str, dict[str, int]]:
+        """For each filter, how many books each of its values would give, the others staying set."""
+        index = self._index
+        counts = {name: index.words.fields[name].counts(self._passing(but=name)) for name in LABELS}
+        stars = index.shown_stars[self._passing(but="rating")]
+        counts["rating"] = {
+            f"{step:g}": total for step in RATING_STEPS if (total := int((stars >= step).sum()))
+        }
+        available = int((index.available & self._passing(but="available")).sum())
+        counts["available"] = {"true": available} if available else {}
+        return counts
+
+    def _passing(self, but: str = "") -> Mask:
+        masks = [mask for name, mask in self._filters.items() if name != but]
+        return np.asarray(np.logical_and.reduce([self._matched, *masks]))
+
+
+def _look_up(index: Index, text: str) -> Ranking:
+    if not text:
+        return Ranking(index.by_popularity)
+    number = re.sub(r"^isbn(?:-1[03])?:?", "", text.lower()).strip()
+    if isbn.is_valid(number):
+        books = Edition.objects.filter(isbn=isbn.to_isbn13(isbn.compact(number)))
+        found = np.isin(index.ids, list(books.values_list("book", flat=True)))
+        if found.any():
+            return Ranking(index.by_popularity[found[index.by_popularity]])
+    return rank(index, text)
+
+
+def _filters(index: Index, query: Query) -> dict[str, Mask]:
+    filters = {
+        name: index.words.fields[name].mask(str(value))
+        for name in LABELS
+        if (value := getattr(query, name)) not in ("", None)
+    }
+    if query.rating is not None:
+        filters["rating"] = index.shown_stars >= query.rating
+    if query.available:
+        filters["available"] = index.available
+    return filters
