@@ -33,7 +33,7 @@ class Record:
 
 
 class DeskAdmin(Record, ModelAdmin):  # type: ignore[misc]
-    def has_serve_permission(self, request: HttpRequest) -> bool:
+    def has_serve_permission(self, request: HttpRequest, object_id: str | None = None) -> bool:
         return request.user.has_perm("shop.change_order")
 
     def attempt(
@@ -87,7 +87,7 @@ class MoneyToReturn(admin.SimpleListFilter):
 def confirmed(label: Any, question: Any, permission: str) -> Any:
     """A button on the order's page that asks first."""
     dialog = {"title": label, "description": question, "form_submit_text": label}
-    return action(description=label, permissions=["shop.change_order", permission], dialog=dialog)
+    return action(description=label, permissions=["serve", permission], dialog=dialog)
 
 
 @admin.register(Order)
