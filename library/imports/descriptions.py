@@ -11,7 +11,10 @@ from library.reading.models import Reading
 
 
 def describe(record: BookRecord | HistoryRecord) -> str:
-    parts = [", ".join(record.authors[:3]), f"{record.series} {record.position}".strip()]
+    parts = [
+        ", ".join(record.authors[:3]),
+        " #".join(filter(None, [record.series, record.position])),
+    ]
     parts += _book(record) if isinstance(record, BookRecord) else _history(record)
     return " · ".join(filter(None, parts))
 

@@ -51,7 +51,9 @@ def read_books(path: Path) -> Iterator[BookRecord | Failure]:
 
 def read_history(path: Path) -> list[HistoryRecord | Failure]:
     limits.check_size(path.stat().st_size, limits.HISTORY_MB)
-    table = read_table(path, *goodreads.LAYOUTS, *storygraph.LAYOUTS)
+    table = read_table(
+        path, *goodreads.LAYOUTS, *storygraph.LAYOUTS, unpacked_mb=limits.HISTORY_UNPACKED_MB
+    )
     if sum(1 for _ in islice(table, limits.HISTORY_ROWS + 1)) > limits.HISTORY_ROWS:
         raise UnreadableFileError(f"The file has over {limits.HISTORY_ROWS:,} rows, the limit.")
     is_goodreads = table.layout in goodreads.LAYOUTS

@@ -9,6 +9,7 @@ from library.reading.models import Review
 
 CATALOGUE_MB = 100
 HISTORY_MB = 10
+HISTORY_UNPACKED_MB = 30
 HISTORY_ROWS = 20_000
 MAX_NAMES = 100
 

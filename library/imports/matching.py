@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from django.db import connection
 from django.db.models import Q
 
-from library.catalog.keys import title_key
+from library.catalog.keys import name_key, title_key
 from library.catalog.models import Book, Credit
 from library.imports.identities import OWN_SOURCE, book_with_own_id
 from library.imports.parsing import parse_position
 from library.imports.records import BookRecord, HistoryRecord
-from library.imports.titles import main_title_key, same_person, same_title
+from library.imports.titles import main_title_key, name_parts, same_person, same_title
 
 Record = BookRecord | HistoryRecord
 
@@ -50,10 +50,8 @@ def _namesakes(record: Record, other_title: str = "") -> list[Book]:
         alike |= _key_starts(title_key(title)) & Q(title__contains=":")
     return [
         book
-        for book in Book.objects.filter(alike).select_related("series")
-        if _may_share_author(book, record)
-        and _same_work(book, record, title)
-        and _shares_author(book, record)
+        for book in Book.objects.filter(alike, _may_share_author(record)).select_related("series")
+        if _same_work(book, record, title) and _shares_author(book, record)
     ]
 
 
@@ -64,10 +62,13 @@ def _key_starts(prefix: str) -> Q:
     return Q(work_key__startswith=prefix)
 
 
-def _may_share_author(book: Book, record: Record) -> bool:
-    """Spares a query for each of the many books that are called `Poems`."""
-    names = [book.byline, *book.byline.split(", ")]
-    return any(same_person(name, author) for name in names for author in record.authors)
+def _may_share_author(record: Record) -> Q:
+    """Leaves it to the database to pass over the many other books that are called `Poems`."""
+    family_names = [name_parts(author)[-1:] or [author] for author in record.authors[:10]]
+    possible = Q()
+    for (name,) in family_names:
+        possible |= Q(work_key__contains=name_key(name)) | Q(byline__icontains=name)
+    return possible
 
 
 def _shares_author(book: Book, record: Record) -> bool:

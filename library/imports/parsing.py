@@ -208,7 +208,7 @@ def parse_date(text: str, day_first: bool | None = None) -> date | None:
         # Two defaults give two answers exactly when the text has no year of its own.
         (day,) = {
             dates.parse(
-                text,
+                text[:100],
                 default=datetime(year, 1, 1),  # noqa: DTZ001
                 dayfirst=bool(year_last and day_first),
                 ignoretz=True,

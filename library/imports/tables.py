@@ -16,7 +16,7 @@ from charset_normalizer import from_bytes
 
 from library.imports.parsing import clean_text
 from library.imports.records import Failure, UnreadableFileError
-from library.imports.workbooks import sheets
+from library.imports.workbooks import MAX_COLUMNS, MAX_UNPACKED_MB, sheets
 from library.spreadsheets import as_written
 
 HEADER_WITHIN = 30
@@ -83,7 +83,7 @@ class Table:
                 yield Failure(
                     number, "It has one cell only, so it is not taken for a book.", cells[0]
                 )
-            elif any(cells) and raw != self.header:
+            elif any(cells) and raw[:MAX_COLUMNS] != self.header:
                 yield Row(number, dict(zip(columns, cells, strict=False)))
 
     def column(self, *names: str) -> Iterator[str]:
@@ -99,16 +99,18 @@ class Table:
                 yield Failure(row.number, str(error), row["title"])
 
 
-def read_table(path: Path, *layouts: Layout) -> Table:
+def read_table(path: Path, *layouts: Layout, unpacked_mb: int = MAX_UNPACKED_MB) -> Table:
     """The file as the first of the layouts that it fits, or an error naming what is missing."""
     nearest: tuple[tuple[int, int], Layout, list[str]] | None = None
-    for lines in _readings(path.read_bytes()):
+    for lines in _readings(path.read_bytes(), unpacked_mb):
         for index, line in enumerate(islice(lines(), HEADER_WITHIN)):
             header = [] if isinstance(line, Failure) else line[1]
+            if any(header[MAX_COLUMNS:]):
+                raise UnreadableFileError(f"The table has more than {MAX_COLUMNS} columns.")
             for layout in layouts:
-                missing = layout.missing(header)
+                missing = layout.missing(header[:MAX_COLUMNS])
                 if not missing:
-                    return _table(layout, header, lines, index + 1)
+                    return _table(layout, header[:MAX_COLUMNS], lines, index + 1)
                 distance = (len(missing) - len(layout.required), len(missing))
                 if nearest is None or distance < nearest[0]:
                     nearest = (distance, layout, missing)
@@ -130,10 +132,10 @@ def _table(
     return Table(layout, header, lambda: islice(lines(), skip, None))
 
 
-def _readings(data: bytes) -> Iterator[Callable[[], Iterator[Line]]]:
+def _readings(data: bytes, unpacked_mb: int) -> Iterator[Callable[[], Iterator[Line]]]:
     """Each way to read the file: a workbook's sheets, or text split at each separator."""
     if data.startswith(b"PK\x03\x04"):
-        for sheet in sheets(data):
+        for sheet in sheets(data, unpacked_mb):
             yield sheet.__iter__
         return
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -154,7 +156,7 @@ def _text(data: bytes) -> str:
 
 def _split(lines: list[str], separator: str) -> Iterator[Line]:
     """Numbered rows. A stray quote costs its own row and does not swallow those after it."""
-    done = number = 0
+    done = number = reread = 0
     while done < len(lines):
         start = done
         rest = (lines[index] for index in range(start, len(lines)))
@@ -165,4 +167,8 @@ def _split(lines: list[str], separator: str) -> Iterator[Line]:
                 yield number, cells
         except csv.Error as error:
             done, number = done + 1, number + 1
+            reread += start + reader.line_num - done
+            if reread > 3 * len(lines):
+                yield Failure(number, "There are too many stray quotes, so reading stops here.")
+                return
             yield Failure(number, f"It has a stray quote or an overlong cell ({error}).")

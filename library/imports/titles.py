@@ -40,7 +40,7 @@ def same_title(first: str, second: str, *, in_series: bool) -> bool:
 
 def same_person(first: str, second: str) -> bool:
     """`J.R.R. Tolkien` is `John Ronald Reuel Tolkien`; `Ana Roe` is not `Alan Roe`."""
-    one, other = _name_parts(first), _name_parts(second)
+    one, other = ([name_key(part) for part in name_parts(name)] for name in (first, second))
     if name_key(first) == name_key(second) or (one and sorted(one) == sorted(other)):
         return True
     if min(len(one), len(other)) < 2 or one[-1] != other[-1]:
@@ -51,6 +51,6 @@ def same_person(first: str, second: str) -> bool:
     )
 
 
-def _name_parts(name: str) -> list[str]:
-    parts = map(name_key, re.findall(r"[^\s.,]+", name))
-    return [part for part in parts if part not in _NAME_SUFFIXES]
+def name_parts(name: str) -> list[str]:
+    """Its words and initials, without any `Jr.`"""
+    return [part for part in re.findall(r"[^\s.,]+", name) if part.lower() not in _NAME_SUFFIXES]

@@ -13,21 +13,22 @@ from library.imports.records import UnreadableFileError
 
 MAX_UNPACKED_MB = 200
 MAX_ROWS = 250_000
-MAX_COLUMNS = 100
+MAX_COLUMNS = 200
+MAX_SHEETS = 10
 
 Sheet = list[tuple[int, list[str]]]
 
 
-def sheets(data: bytes) -> Iterator[Sheet]:
+def sheets(data: bytes, unpacked_mb: int) -> Iterator[Sheet]:
     """Each visible sheet's filled rows, with their numbers."""
     try:
         with ZipFile(io.BytesIO(data)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_MB * 2**20:
-                raise UnreadableFileError(f"The workbook unpacks to over {MAX_UNPACKED_MB} MB.")
+            if sum(entry.file_size for entry in archive.infolist()) > unpacked_mb * 2**20:
+                raise UnreadableFileError(f"The workbook unpacks to over {unpacked_mb} MB.")
         workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for sheet in workbook.worksheets:
+        for sheet in workbook.worksheets[:MAX_SHEETS]:
             if isinstance(sheet, ReadOnlyWorksheet) and sheet.sheet_state == "visible":
-                yield list(_rows(sheet))
+                yield list(_rows(sheet, unpacked_mb))
     except UnreadableFileError:
         raise
     except (
@@ -42,9 +43,10 @@ def sheets(data: bytes) -> Iterator[Sheet]:
         raise UnreadableFileError("The file is damaged, or is not an xlsx workbook.") from error
 
 
-def _rows(sheet: ReadOnlyWorksheet) -> Iterator[tuple[int, list[str]]]:
+def _rows(sheet: ReadOnlyWorksheet, unpacked_mb: int) -> Iterator[tuple[int, list[str]]]:
     # Some programs declare a wrong size, which would cut the table short.
     sheet.reset_dimensions()
+    characters = 0
     for number, values in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True), 1):
         if number > 2**20:
             raise UnreadableFileError("The sheet has more rows than a workbook can hold.")
@@ -55,6 +57,10 @@ def _rows(sheet: ReadOnlyWorksheet) -> Iterator[tuple[int, list[str]]]:
         cells = [_text(value) for value in values]
         while cells and not cells[-1]:
             cells.pop()
+        # One long shared string can stand in any number of cells.
+        characters += sum(map(len, cells))
+        if characters > unpacked_mb * 2**20:
+            raise UnreadableFileError(f"The sheet holds over {unpacked_mb} MB of text.")
         yield number, cells
 
 

@@ -4,7 +4,6 @@ from datetime import date
 import pytest
 from openpyxl import Workbook
 
-from library.imports import workbooks
 from library.imports.files import read_books, read_history
 from library.imports.records import Failure, UnreadableFileError
 
@@ -56,6 +55,7 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_columns(tmp_path):
         ("Title,Authors,title\nSalt,Ana Roe,Dr\n", "mean the same: Title, title"),
         ("Title,Authors\n", "no books"),
         ("", "empty"),
+        ("Title,Authors" + ",x" * 200, "more than 200 columns"),
         (b"PK\x03\x04 and no more", "damaged"),
         (b"\xd0\xcf\x11\xe0", "old or locked Excel"),
         ("Title,Authors\nThe Scar,China Miéville\n".encode("mac_roman"), "encoding"),
@@ -78,9 +78,14 @@ def test_a_bad_row_costs_only_itself(write, bad):
     assert (first.title, failure.row, last.title, last.row) == ("One", 3, "Three", 4)
 
 
-def test_a_workbook_that_unpacks_too_far_is_refused_unopened(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbooks, "MAX_UNPACKED_MB", 1)
+def test_a_workbook_that_unpacks_too_far_is_refused_unopened(tmp_path):
     with zipfile.ZipFile(tmp_path / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", b" " * 2**21)
-    with pytest.raises(UnreadableFileError, match="unpacks to over 1 MB"):
-        books_in(tmp_path / "bomb.xlsx")
+        archive.writestr("xl/sharedStrings.xml", b" " * 31 * 2**20)
+    with pytest.raises(UnreadableFileError, match="unpacks to over 30 MB"):
+        read_history(tmp_path / "bomb.xlsx")
+
+
+def test_endless_stray_quotes_end_the_reading(write):
+    records = read_history(write("Title,Author,My Rating\n" + 'x","y\n' * 1000))
+    assert len(records) < 10
+    assert "too many stray quotes" in records[-1].cause

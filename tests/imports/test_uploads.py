@@ -87,7 +87,7 @@ def test_a_librarian_imports_the_template_and_exports_it(desk, run_jobs):
     template = desk.get(reverse("admin:imports_template")).getvalue()
     page = send(desk, ADD, template).url
     run_jobs()
-    assert "Lewis Carroll · Alice 1 · Paperback · 1865" in text(desk.get(page), "#import")
+    assert "Lewis Carroll · Alice #1 · Paperback · 1865" in text(desk.get(page), "#import")
     assert not Book.objects.exists()
     desk.post(page)
     run_jobs()

@@ -11,6 +11,7 @@ from library.imports.formats.marc_fields import book_from
 from library.imports.records import BookRecord, Failure, UnreadableFileError
 
 END_OF_RECORD = b"\x1d"
+OTHER_SCRIPT = b"\x1b"
 # In MARC-8 an accent comes before its letter, so these bytes can only be Latin-1 letters.
 ACCENT_WITHOUT_LETTER = re.compile(rb"[\xe0-\xea\xed-\xf9][ ,.:;\x1e\x1f]")
 
@@ -33,7 +34,7 @@ def _decode(chunk: bytes) -> Record:
         raise ValueError("The record is damaged: its length is not the one that it declares.")
     # Leaders often claim MARC-8 for UTF-8, and accented MARC-8 is never valid UTF-8.
     utf8 = not chunk.isascii() and chunk.decode(errors="ignore").encode() == chunk
-    if not utf8 and ACCENT_WITHOUT_LETTER.search(chunk):
+    if not utf8 and OTHER_SCRIPT not in chunk and ACCENT_WITHOUT_LETTER.search(chunk):
         raise ValueError("The record is in neither MARC-8 nor UTF-8. Export it as UTF-8.")
     try:
         return Record(chunk, force_utf8=utf8, hide_utf8_warnings=True)
