@@ -102,14 +102,25 @@ def resolve(free_text: str) -> tuple[int | None, int | None]:
     name, areas = parts[0], parts[1:]
     country_id = _country_ids().get(parts[-1])
     regions = [_regions_by_name()[area] for area in areas if area in _regions_by_name()]
-    if country_id is None and regions:
-        country_id = regions[0][1]
-    region = next((code for code, country in regions if country == country_id), None)
-    for index in (_by_name(), _by_other_name()):
-        for place in index.get(name, ()):
+    # The region comes first, so that "atlanta, georgia" is not sought in the Caucasus.
+    for region, country in regions:
+        named_abroad = country_id not in (None, country) and parts[-1] not in _regions_by_name()
+        if not named_abroad and (found := _named(name, country, region)):
+            return found.id, country
+    if country_id is None:
+        # Two letters alone prove little: "perth, wa" is not in Washington.
+        return None, regions[0][1] if regions and len(parts[-1]) > 2 else None
+    elsewhere = any(country == country_id for _, country in regions)
+    found = None if elsewhere else _named(name, country_id)
+    return found.id if found else None, country_id
+
+
+def _named(name: str, country_id: int, region: str | None = None) -> City | None:
+    for index in (_by_name, _by_other_name):
+        for place in index().get(name, ()):
             if place.country_id == country_id and region in (None, place.region):
-                return place.id, country_id
-    return None, country_id
+                return place
+    return None
 
 
 def _fold(text: str) -> str:

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts import gazetteer
@@ -29,7 +29,6 @@ def test_search_gives_the_biggest_within_the_limit():
     assert gazetteer.search(" , ") == gazetteer.search("qqqq") == []
 
 
-@settings(max_examples=30, deadline=None, derandomize=True)
 @given(st.text())
 def test_any_text_gives_known_places_or_none(text):
     assert all(gazetteer.city(city.id) == city for city in gazetteer.search(text))
@@ -57,6 +56,10 @@ def test_nearest_refuses_a_point_off_the_earth(point):
         ("portland, hawaii, usa", None, "United States"),
         ("perth, scotland, united kingdom", "Perth, Scotland, United Kingdom", "United Kingdom"),
         ("countryside, småland, sweden", None, "Sweden"),
+        ("atlanta, georgia,", "Atlanta, Georgia, United States", "United States"),
+        ("tbilisi, georgia", "Tbilisi, Georgia", "Georgia"),
+        ("vancouver, wa, canada", "Vancouver, British Columbia, Canada", "Canada"),
+        ("perth, wa", None, ""),
         ("n/a, n/a, n/a", None, ""),
     ],
 )

@@ -136,7 +136,10 @@ def _says(circles: list[Circle], settings: Settings) -> Floats:
     """Each circle's share of the term. A circle takes n / (n + k) from those before it."""
     says = np.ones(len(circles), dtype=np.float32)
     for position, circle in enumerate(circles[1:], start=1):
-        says[position] = circle.size / (circle.size + settings.shrinkage * circles[0].size ** 0.5)
+        k = settings.shrinkage * circles[0].size ** 0.5
+        if circle.selection.scale in ("region", "city") and circle.similarity is None:
+            k = max(k, settings.local_share * circles[0].size)
+        says[position] = circle.size / (circle.size + k)
         says[:position] *= 1 - says[position]
     return says
 

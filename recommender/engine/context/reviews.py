@@ -8,6 +8,8 @@ from recommender.engine.context.inputs import Activity
 from recommender.engine.context.settings import Settings
 from recommender.engine.data import MIN_READERS, Floats, Interactions, Ints
 
+STAR_RANGE = 4
+
 
 @dataclass(frozen=True)
 class Model:
@@ -40,9 +42,9 @@ def fit(interactions: Interactions, activity: Activity, settings: Settings) -> M
     positive = activity.positive_reviews * enough_reviews
     negative = activity.negative_reviews * enough_reviews
 
-    # R and S both run from -1 to 1. R is the distance from the library's mean, in stars.
+    # R and S both run from -1 to 1. R is the distance from the library's mean.
     overall = totals[ratings > 0].sum() / max(ratings.sum(), 1)
-    stars = np.where(ratings > 0, np.clip(mean_stars - overall, -1, 1), 0)
+    stars = np.where(ratings > 0, np.clip((mean_stars - overall) / STAR_RANGE, -1, 1), 0)
     balance = (positive - negative) / np.maximum(positive + negative, 1)
     n, m = ratings + positive + negative, settings.review_minimum
     return Model(

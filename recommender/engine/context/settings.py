@@ -12,16 +12,18 @@ class Settings:
     step: str = "all"
 
     # What each sign of interest is worth, where a rating of four stars or more is worth one.
-    unrated: float = 0.5
+    unrated: float = 1.0
     wished: float = 0.5
     viewed: float = 0.2
     searched: float = 0.1
     # A reader's interest in each book is divided by their number of books to this power.
-    damping: float = 0.5
+    damping: float = 0.4
 
     city_radius_km: float = 40.0
     # A circle has half the say when it holds this many times the square root of all readers.
     shrinkage: float = 2.0
+    # Tastes differ less within a country, so a region or city needs this share of them too.
+    local_share: float = 0.1
 
     min_cosine: float = 0.5
     # The search for alike personalities widens until it has enough, and keeps the most alike.

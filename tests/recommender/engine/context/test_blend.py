@@ -69,7 +69,7 @@ def test_a_bare_library_suggests_nothing(new_library, n_books, n_readers):
         assert context.score(freeze(library.fit()), reader).tolist() == [0] * n_books
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
+@settings(max_examples=25)
 @given(st.integers(0, 2**32 - 1))
 def test_every_reason_is_the_largest_term_and_its_counts_are_true(new_library, seed):
     library, chance = new_library(), np.random.default_rng(seed)

@@ -73,6 +73,15 @@ def test_shrinkage_by_hand(library):
     assert terms["circle"][:2] == pytest.approx([1, 1 / 3])
 
 
+def test_a_region_and_a_city_need_more_readers_than_a_country(library):
+    library.add(8, city="Oslo", stars={0: 5})
+    library.add(8, stars={1: 5})
+    # k is 8 for the country and 1.5 x 16 = 24 for the region and the city, which leaves everyone
+    # 1/2 x 3/4 x 3/4 = 9/32 of the say. Book 1 has half of that and book 0 the rest.
+    terms = context.terms(library.fit(shrinkage=2, local_share=1.5), library.reader(city="Oslo"))
+    assert terms["circle"][:2] == pytest.approx([1, 9 / 55])
+
+
 def test_similarity_weighs_alike_readers_by_hand(library):
     library.add(5, traits=[1, 0, 0, 0, 0], stars={0: 5})
     library.add(5, traits=[3, 4, 0, 0, 0], stars={1: 5})

@@ -15,8 +15,9 @@ def test_reviews_alone_reorder_the_list(library):
 def test_review_weight_by_hand(library):
     library.add(10, stars={0: 4.5, 1: 3.5})
     library.reviews = {0: (8, 2)}
-    # The library's mean is 4 and m is 20. Book 0: n = 20, R = 0.5, S = 0.6. Book 1: n = 10.
-    expected = [20 / 40 * 0.5 + 20 / 40 * 0.6, 10 / 30 * -0.5, 0]
+    # The library's mean is 4 and m is 20. Book 0: n = 20, R = 0.5 / 4, S = 0.6.
+    # Book 1: n = 10, R = -0.5 / 4, S = 0.
+    expected = [20 / 40 * 0.125 + 20 / 40 * 0.6, 10 / 30 * -0.125, 0]
     assert library.term("review")[:3] == pytest.approx(expected)
 
 
