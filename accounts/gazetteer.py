@@ -89,7 +89,7 @@ def nearest(latitude: float, longitude: float) -> City:
     cities, directions = _directions()
     shortlist = np.argpartition(-directions @ _direction(latitude, longitude), 5)[:5]
     return min(
-        (cities[row] for row in shortlist),
+        (cities[int(row)] for row in shortlist),
         key=lambda place: great_circle((latitude, longitude), (place.latitude, place.longitude)).km,
     )
 

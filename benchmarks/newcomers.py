@@ -49,7 +49,9 @@ def load(folder: Path) -> Library:
     rows = ratings.merge(editions).merge(users).groupby(["reader", "book"])["stars"].max()
     reader, book = (rows.index.get_level_values(n).to_numpy(np.int32) for n in (0, 1))
     stars, ordered = rows.to_numpy(np.float32), np.zeros(len(users), dtype=np.bool_)
-    interactions = Interactions(reader, book, stars, stars * np.nan, ordered, len(works))
+    interactions = Interactions(
+        reader, book, stars, np.full_like(stars, np.nan), ordered, len(works)
+    )
 
     age = pd.to_numeric(users["Age"], errors="coerce").to_numpy()
     age_group = np.where((age >= 5) & (age <= 100), np.clip(age // 10 - 1, 0, 5), -1)

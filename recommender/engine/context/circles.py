@@ -118,14 +118,14 @@ def _selections(model: Model, reader: Reader, settings: Settings) -> Iterator[Se
 def _alike(model: Model, reader: Reader, circles: list[Circle], settings: Settings) -> list[Circle]:
     """The alike personalities in the innermost circle that has enough, or else among everyone."""
     alike, cosine = personality.alike(model.personalities, reader, settings)
+    if len(alike) < MIN_READERS:
+        return []
     for circle in reversed(circles):
         if circle.size < settings.enough_alike and circle is not circles[0]:
             continue
         inside = np.flatnonzero(model.groups.holds(circle.selection, alike))
         if len(inside) >= settings.enough_alike:
             break
-    if len(inside) < MIN_READERS:
-        return []
     if len(inside) > settings.most_alike:
         inside = inside[np.argpartition(-cosine[inside], settings.most_alike)]
         inside = inside[: settings.most_alike]

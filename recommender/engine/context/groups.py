@@ -52,8 +52,8 @@ class Groups:
 
     def holds(self, selection: Selection, readers: NDArray[np.integer]) -> Flags:
         place = self.place[SCALES.index(selection.scale)][readers]
-        places = selection.places
-        inside: Flags = place == places[0] if len(places) == 1 else np.isin(place, places)
+        # For so few places, this is several times quicker than np.isin.
+        inside: Flags = (np.array(selection.places)[:, None] == place).any(axis=0)
         if selection.age_group != ANY:
             inside &= self.age_group[readers] == selection.age_group
         if selection.gender != ANY:
@@ -85,4 +85,4 @@ def fit(readers: Tally, profiles: Profiles, places: Mapping[int, Place]) -> Grou
 
 def _key(scale: Scale, place: ArrayLike, age_group: Ints | int, gender: Ints | int) -> Longs:
     key = np.asarray(place, dtype=np.int64) * len(SCALES) + SCALES.index(scale)
-    return (key * 16 + age_group + 1) * 16 + gender + 1
+    return np.asarray((key * 16 + age_group + 1) * 16 + gender + 1, dtype=np.int64)

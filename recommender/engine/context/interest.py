@@ -60,7 +60,7 @@ def spans(starts: NDArray[np.integer], ends: NDArray[np.integer]) -> NDArray[np.
     """The numbers from each start up to its end, joined."""
     lengths = ends - starts
     offsets = np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
-    return np.add(offsets, np.arange(len(offsets)), dtype=np.intp)
+    return np.arange(len(offsets), dtype=np.intp) + offsets.astype(np.intp)
 
 
 def by_reader(

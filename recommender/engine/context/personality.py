@@ -68,7 +68,7 @@ def fit(
     settings: Settings,
 ) -> Genres:
     shares = _shares(genres)
-    tested = ~np.isnan(profiles.traits).any(axis=1)
+    tested = np.isfinite(profiles.traits.sum(axis=1))
     liked = interactions.where(interactions.liked & tested[interactions.reader]).matrix()
     # Each reader has one vote, divided among the genres that they liked.
     votes = _shares(liked @ shares)
