@@ -34,18 +34,16 @@ def test_rules_keep_their_accuracy(parts):
     assert ndcg(rules, parts) >= 0.10
 
 
-def test_slope_one_lists_beat_the_traditional_method(parts):
-    assert ndcg(slope_one, parts) > ndcg(traditional, parts)
-
-
-def test_slope_one_keeps_its_accuracy(parts):
+def test_slope_one_keeps_its_accuracy_and_its_lists_beat_the_traditional_method(parts):
     train, test = parts
     model = slope_one.fit(train)
-    predicted = [
-        slope_one.estimate(model, train.history(reader)).stars[test.history(reader).book]
-        for reader in range(train.n_readers)
-    ]
-    assert measures.rmse(np.concatenate(predicted) - test.stars) <= 0.876
+    lists, predicted = {}, []
+    for reader in range(train.n_readers):
+        found = slope_one.estimate(model, train.history(reader))
+        lists[reader] = best(found.scores, 10)
+        predicted.extend(found.stars[test.history(reader).book])
+    assert measures.rmse(np.array(predicted) - test.stars) <= 0.876
+    assert measures.ranking(lists, test).ndcg.mean() > ndcg(traditional, parts)
 
 
 def test_the_first_harry_potter_leads_to_the_second_for_a_true_reason(table):
