@@ -106,6 +106,12 @@ class Book(models.Model):
 
     objects = BookQuerySet.as_manager()
 
+    class Meta:
+        # Every list of suggestions asks which books are withdrawn.
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(withdrawn=True), name="withdrawn")
+        ]
+
     def __str__(self) -> str:
         return f"{self.title} ({self.byline})" if self.byline else self.title
 

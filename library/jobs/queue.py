@@ -13,17 +13,21 @@ from library.jobs.models import Job
 
 logger = logging.getLogger(__name__)
 
+# A function, or its dotted name where importing it would be costly.
+Function = Callable[..., Any] | str
 
-def create(function: Callable[..., Any], *, key: str = "", **arguments: Any) -> Job:
+
+def create(function: Function, *, key: str = "", **arguments: Any) -> Job:
     """A row for `function(job, **arguments)`, or the unfinished job that has the key."""
-    fields = {"function": f"{function.__module__}.{function.__name__}", "arguments": arguments}
+    name = function if isinstance(function, str) else f"{function.__module__}.{function.__name__}"
+    fields = {"function": name, "arguments": arguments}
     if not key:
         return Job.objects.create(**fields)
     job, _ = Job.objects.get_or_create(key=key, status__in=Job.UNFINISHED, defaults=fields)
     return job
 
 
-def enqueue(function: Callable[..., Any], *, key: str = "", **arguments: Any) -> Job:
+def enqueue(function: Function, *, key: str = "", **arguments: Any) -> Job:
     """Has a worker call `function(job, **arguments)`, which must be safe to run twice."""
     job = create(function, key=key, **arguments)
     transaction.on_commit(partial(wake_worker, job.pk))

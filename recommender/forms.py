@@ -1,0 +1,41 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from iso639 import Lang, is_language
+
+from library.catalog.models import Book
+from recommender.models import Steer, Taste
+
+
+class SteerForm(forms.Form):
+    kind = forms.ChoiceField(choices=Steer.Kind)
+    subject = forms.IntegerField()
+
+
+class TasteForm(forms.Form):
+    adventure = forms.TypedChoiceField(
+        label=_("How far from the beaten track?"),
+        help_text=_("The further right, the more of your list goes to little-read books."),
+        choices=Taste.Adventure,
+        coerce=int,
+        widget=forms.RadioSelect(attrs={"class": "pills"}),
+    )
+    languages = forms.MultipleChoiceField(
+        label=_("Languages you read"),
+        help_text=_("With none chosen, we suggest books in any."),
+        required=False,
+        widget=forms.CheckboxSelectMultiple(attrs={"class": "pills"}),
+    )
+    uses_personality = forms.BooleanField(label=_("Use my personality"), required=False)
+    uses_place = forms.BooleanField(label=_("Use my city"), required=False)
+    uses_history = forms.BooleanField(label=_("Use what I viewed and searched for"), required=False)
+
+    def __init__(self, data: Any, taste: Taste) -> None:
+        super().__init__(data, initial={name: getattr(taste, name) for name in self.base_fields})
+        codes = {
+            *Book.objects.listed().values_list("language", flat=True).distinct(),
+            *taste.languages,
+        }
+        names = [(code, Lang(code).name if is_language(code) else code) for code in codes if code]
+        self.fields["languages"].choices = sorted(names, key=lambda pair: pair[1])  # type: ignore[attr-defined]

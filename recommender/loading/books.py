@@ -1,0 +1,70 @@
+"""The catalogue as the engine sees it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from library.catalog.models import Book, Credit, Genre
+from recommender.engine import words
+from recommender.engine.data import Catalogue
+from recommender.loading.tables import Table, table
+from recommender.numbering import Numbering
+
+
+@dataclass(frozen=True)
+class Index:
+    """What each of the engine's numbers stands for."""
+
+    books: Numbering
+    authors: Numbering
+    series: Numbering
+    genres: Numbering
+    languages: tuple[str, ...]
+
+
+def load_catalogue() -> tuple[Index, Catalogue]:
+    """Withdrawn books too: they are never offered, but are still evidence of taste."""
+    fields = ("pk", "series", "series_start", "series_end", "year")
+    rows = list(
+        Book.objects.order_by("pk").values_list(*fields, "language", "title", "description")
+    )
+    numbers = np.array([row[: len(fields)] for row in rows], dtype=np.float64)
+    ids, series, start, end, year = numbers.reshape(-1, len(fields)).T
+    books = Numbering.of(ids)
+    author = _first_authors(books)
+    index = Index(
+        books,
+        Numbering.of(author),
+        Numbering.of(series),
+        Numbering.of(table(Genre.objects.all(), "pk")),
+        tuple(sorted({row[-3] for row in rows} - {""})),
+    )
+    language = {code: number for number, code in enumerate(index.languages)}
+    return index, Catalogue(
+        author=index.authors.numbers(author),
+        series=index.series.numbers(series),
+        series_start=start.astype(np.float32),
+        series_end=end.astype(np.float32),
+        year=year.astype(np.float32),
+        language=np.array([language.get(row[-3], -1) for row in rows], dtype=np.int32),
+        genres=ones(table(Book.genres.through.objects.all(), "book", "genre"), books, index.genres),
+        words=words.weighted(f"{title} {description}" for *_, title, description in rows),
+    )
+
+
+def ones(pairs: Table, rows: Numbering, columns: Numbering) -> sparse.csr_array:
+    """A one for each pair of ids that both numberings know."""
+    row, column = rows.numbers(pairs[:, 0]), columns.numbers(pairs[:, 1])
+    known = (row >= 0) & (column >= 0)
+    values = np.ones(known.sum(), dtype=np.float32)
+    return sparse.csr_array((values, (row[known], column[known])), shape=(len(rows), len(columns)))
+
+
+def _first_authors(books: Numbering) -> Table:
+    credits = table(Credit.objects.all(), "book", "author", "position", "pk")
+    credits = credits[np.lexsort((credits[:, 3], credits[:, 2]))]
+    book, first = np.unique(books.numbers(credits[:, 0]), return_index=True)
+    author = np.full(len(books), np.nan)
+    author[book[book >= 0]] = credits[first[book >= 0], 1]
+    return author

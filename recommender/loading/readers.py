@@ -1,0 +1,89 @@
+"""What a group of readers told us and did, beside their histories."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from django.db.models import QuerySet
+
+from accounts import gazetteer, tipi
+from accounts.models import Personality, Reader
+from library.reading.models import BookView, Reading, Review, Search
+from library.shop.models import Order, OrderItem
+from recommender.engine import context, sentiment
+from recommender.engine.context.genre_directions import TRAITS
+from recommender.engine.data import Floats, Profiles
+from recommender.loading.books import Index, ones
+from recommender.loading.tables import table
+from recommender.models import GenreLeaning
+from recommender.numbering import Numbering
+
+ANSWERS = ("age_group", "gender", "city", "country")
+
+
+def traits_of(answers: list[int]) -> Floats:
+    return np.array([score.z for score in tipi.scores(answers)], dtype=np.float32)
+
+
+def place_of(city_id: int | None) -> context.Place | None:
+    city = gazetteer.city(city_id)
+    return context.Place(city.latitude, city.longitude, city.region) if city else None
+
+
+def load_profiles(group: QuerySet[Reader]) -> tuple[Numbering, Profiles]:
+    rows = table(group, "pk", *ANSWERS)
+    rows = rows[np.argsort(rows[:, 0])]
+    readers = Numbering.of(rows[:, 0])
+    traits = np.full((len(readers), len(TRAITS)), np.nan, dtype=np.float32)
+    for reader, answers in _numbered(Personality.objects.values_list("reader", "answers"), readers):
+        traits[reader] = traits_of(answers)
+    age_group, gender, city, country = np.nan_to_num(rows[:, 1:], nan=-1).T.astype(np.int32)
+    return readers, Profiles(age_group, gender, city, country, traits)
+
+
+def load_activity(readers: Numbering, profiles: Profiles, index: Index) -> context.Activity:
+    wishes = table(Reading.objects.filter(status=Reading.Status.WANT), "reader", "book")
+    reasons = (
+        OrderItem.objects.filter(order__status=Order.Status.PAID, order__reader__isnull=False)
+        .exclude(reason="")
+        .values_list("order__reader", "edition__book", "reason")
+    )
+    bought = [
+        (reader, book, reason)
+        for reader, book_id, reason in _numbered(reasons, readers)
+        if (book := index.books.number(book_id)) >= 0
+    ]
+    searches = Search.objects.order_by("searched_at").values_list("reader", "text")
+    public = Review.objects.filter(is_published=True, is_hidden=False, sentiment__isnull=False)
+    reviews = table(public, "reader", "book", "sentiment")
+    verdicts = sentiment.verdict(reviews[:, 2].astype(np.float32))
+    positive, negative = (
+        ones(reviews[verdicts == sign], readers, index.books).sum(axis=0).astype(np.int32)
+        for sign in (1, -1)
+    )
+    cities = np.unique(profiles.city[profiles.city >= 0]).tolist()
+    return context.Activity(
+        wished=ones(wishes, readers, index.books),
+        viewed=ones(table(BookView.objects.all(), "reader", "book"), readers, index.books),
+        purchases=context.Purchases.of(bought),
+        searches=context.Searches.of(_numbered(searches, readers)),
+        positive_reviews=positive,
+        negative_reviews=negative,
+        places={city: place for city in cities if (place := place_of(city))},
+        genre_table=_genre_table(index.genres),
+    )
+
+
+def _numbered(rows: Iterable[tuple[Any, ...]], readers: Numbering) -> Iterator[Any]:
+    """The group's rows, each with the reader's id in its first place turned into their number."""
+    rows = list(rows)
+    numbers = readers.numbers([row[0] for row in rows]).tolist()
+    return ((number, *row[1:]) for number, row in zip(numbers, rows, strict=True) if number >= 0)
+
+
+def _genre_table(genres: Numbering) -> Floats:
+    rows = table(GenreLeaning.objects.all(), "genre", *TRAITS)
+    genre = genres.numbers(rows[:, 0])
+    leanings = np.zeros((len(genres), len(TRAITS)), dtype=np.float32)
+    leanings[genre[genre >= 0]] = rows[genre >= 0, 1:]
+    return leanings

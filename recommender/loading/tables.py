@@ -1,0 +1,39 @@
+"""Querysets as arrays of numbers, without an object per row."""
+
+from typing import Any
+
+import numpy as np
+from django.db import connection
+from django.db.models import FloatField, Func, QuerySet
+from numpy.typing import NDArray
+
+Table = NDArray[np.float64]
+
+ROWS_AT_ONCE = 100_000
+SECONDS_A_DAY = 86_400
+
+
+class Days(Func):
+    """A date or time as days since 1970."""
+
+    output_field = FloatField()
+    template = f"(EXTRACT(EPOCH FROM %(expressions)s)::float8 / {SECONDS_A_DAY})"
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        template = "(julianday(%(expressions)s) - 2440587.5)"
+        return self.as_sql(compiler, connection, template=template, **extra)
+
+
+def table(rows: QuerySet[Any], *columns: Any) -> Table:
+    """Rows by columns, with NaN for NULL."""
+    parts = [np.empty((0, len(columns)))]
+    with connection.cursor() as cursor:
+        cursor.execute(*rows.order_by().values_list(*columns).query.sql_with_params())
+        while fetched := cursor.fetchmany(ROWS_AT_ONCE):
+            parts.append(np.array(fetched, dtype=np.float64))
+    return np.concatenate(parts)
+
+
+def pair_keys(first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.int64]:
+    """One number for each pair of ids."""
+    return first.astype(np.int64) << 32 | second.astype(np.int64)

@@ -1,0 +1,58 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_path
+from django.core.management import BaseCommand, CommandError, CommandParser
+from rich.console import Console
+from rich.progress import track
+
+from accounts.models import Reader
+from library.spreadsheets import as_written, write_csv
+from recommender import public_ids, store
+from recommender.engine.context import LIST_LENGTH
+from recommender.serving.lists import Suggester
+from recommender.serving.strategies import DEFAULT, STRATEGIES
+
+HEADER = ("reader", "rank", "book", "title", "score", "reason")
+LONGEST_LIST = 500
+
+
+class Command(BaseCommand):
+    help = "Write readers' suggestions as CSV: the same lists that the site shows."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--strategy", choices=STRATEGIES, default=DEFAULT)
+        parser.add_argument("--top", type=int, default=LIST_LENGTH, metavar="N")
+        parser.add_argument("--readers", type=Path, metavar="FILE", help="One reader id a line.")
+
+    def handle(self, *, strategy: str, top: int, readers: Path | None, **options: Any) -> None:
+        if not 1 <= top <= LONGEST_LIST:
+            raise CommandError(f"--top must be from 1 to {LONGEST_LIST}.")
+        if not store.current_version():
+            raise CommandError("Nothing has been learnt yet. Run `nightly` first.")
+        names = public_ids.reader_names()
+        ids = _listed(readers, names) if readers else list(names.name_of)
+        write_csv(self.stdout, HEADER, _rows(ids, names, strategy, top))
+
+
+def _listed(path: Path, names: public_ids.Names) -> list[int]:
+    try:
+        lines = str(from_path(path).best() or "").splitlines()
+        wanted = filter(None, (as_written(line.strip('\ufeff\t ,;"')) for line in lines))
+        return list(dict.fromkeys(map(names.find, wanted)))
+    except (OSError, LookupError) as error:
+        raise CommandError(f"{path}: {error}") from None
+
+
+def _rows(
+    ids: list[int], names: public_ids.Names, strategy: str, top: int
+) -> Iterator[tuple[object, ...]]:
+    books = public_ids.book_names().name_of
+    console = Console(stderr=True)
+    for pk in track(ids, "Readers", console=console, disable=not console.is_terminal):
+        # A shorter list is the head of the site's, not a list of its own.
+        suggestions = Suggester(Reader.objects.get(pk=pk)).suggest(max(top, LIST_LENGTH), strategy)
+        for rank, found in enumerate(suggestions[:top], 1):
+            book, score = found.book, float(f"{found.score:.6g}")
+            yield names.name_of[pk], rank, books[book.pk], book.title, score, found.reason.text

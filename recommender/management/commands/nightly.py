@@ -1,0 +1,41 @@
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from rich.console import Console
+from rich.progress import Progress, TimeElapsedColumn
+
+from library.jobs import queue, runner
+from recommender import schedule
+from recommender.night import run_night
+
+
+class Command(BaseCommand):
+    help = "Learn from every reader's history now, in this process, and publish the result."
+
+    def handle(self, **options: Any) -> None:
+        runner.release_abandoned()
+        columns = (*Progress.get_default_columns()[:-1], TimeElapsedColumn())
+        console = Console(stderr=True)
+        with (
+            runner.claim(queue.create(schedule.NIGHT, key=schedule.KEY).pk) as job,
+            Progress(
+                *columns, console=console, transient=True, disable=not console.is_terminal
+            ) as bar,
+        ):
+            if job is None:
+                raise CommandError(
+                    "A nightly run is already under way. If it was killed, try again in a minute."
+                )
+            task = bar.add_task("", total=100)
+            run = run_night(
+                job, lambda done, stage: bar.update(task, completed=done, description=stage)
+            )
+        if not options["verbosity"]:
+            return
+        seconds = sum(seconds for _, seconds in run.stages)
+        self.stdout.write(
+            f"Published suggestions for {run.books:,} books, "
+            f"learnt from {run.readers:,} real readers in {seconds:.1f} s."
+        )
+        if run.message:
+            self.stderr.write(run.message)

@@ -1,0 +1,64 @@
+import math
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from accounts.models import Reader
+from library.imports.records import Failure, UnreadableFileError
+from library.imports.tables import Layout, read_table
+from library.spreadsheets import write_csv
+from recommender import public_ids, store
+from recommender.serving import stars
+from recommender.serving.live import Live, Seen
+
+PAIRS = Layout("pairs", ("user_id", "book_id"), {"reader": "user_id", "book": "book_id"})
+
+
+class Command(BaseCommand):
+    help = "Predict stars for a table of user_id and book_id, and write them as CSV."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("pairs", type=Path, metavar="PAIRS.csv")
+        parser.add_argument("--strategy", choices=stars.PREDICTORS, default=stars.PREDICTORS[0])
+
+    def handle(self, *, pairs: Path, strategy: str, **options: Any) -> None:
+        version = store.current_version()
+        if not version:
+            raise CommandError("Nothing has been learnt yet. Run `nightly` first.")
+        asked = _read(pairs)
+        books_of = defaultdict(list)
+        for reader, book in asked.values():
+            books_of[reader].append(book)
+        predicted = {}
+        for reader, books in books_of.items():
+            seen = Seen(Live.of(Reader.objects.get(pk=reader)), version.index)
+            found = stars.predict(version, seen, books, strategy).tolist()
+            predicted.update(
+                {(reader, book): value for book, value in zip(books, found, strict=True)}
+            )
+        if any(map(math.isnan, predicted.values())):
+            raise CommandError(
+                "Some books are newer than the last nightly run. Run `nightly` first."
+            )
+        rows = ((*names, round(predicted[ids], 4)) for names, ids in asked.items())
+        write_csv(self.stdout, ("reader", "book", "rating"), rows)
+
+
+def _read(path: Path) -> dict[tuple[str, str], tuple[int, int]]:
+    """Each pair as written, with its ids."""
+    readers, books = public_ids.reader_names(), public_ids.book_names()
+    asked = {}
+    try:
+        for row in read_table(path, PAIRS):
+            if isinstance(row, Failure):
+                raise CommandError(f"{path}, row {row.row}: {row.cause}")
+            reader, book = row["user_id"], row["book_id"]
+            try:
+                asked[reader, book] = readers.find(reader), books.find(book)
+            except LookupError as error:
+                raise CommandError(f"{path}, row {row.number}: {error}") from None
+    except (OSError, UnreadableFileError) as error:
+        raise CommandError(f"{path}: {error}") from None
+    return asked

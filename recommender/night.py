@@ -1,0 +1,109 @@
+"""The nightly run: load, fit, publish."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from django.utils import timezone
+
+from library.jobs.models import Job
+from library.reading.models import Review
+from recommender import review_sentiment, store, training
+from recommender.engine import hybrid, sentiment_learning
+from recommender.engine.data import MIN_READERS
+from recommender.loading import histories
+from recommender.loading.books import load_catalogue
+from recommender.models import NightlyRun
+from recommender.version import Cohort, Version
+
+STAGES = ("reviews", "load", *hybrid.STAGES, "simulated readers", "publish")
+# The librarian hears when a ranker was learnt and then set aside.
+WARNINGS = {
+    "below the blend": "The ranker did worse than the fixed blend, which serves in its place.",
+    "below the last": "The ranker gained clearly less than the last, so the fixed blend serves.",
+}
+
+Watcher = Callable[[float, str], object]
+
+
+def run_night(job: Job, watcher: Watcher | None = None) -> NightlyRun:
+    """Call through `recommender.schedule`, whose job makes sure that only one night runs."""
+    NightlyRun.objects.filter(status=NightlyRun.Status.RUNNING).update(
+        status=NightlyRun.Status.FAILED, message="The worker stopped before the run had ended."
+    )
+    run = NightlyRun.objects.create()
+    stopwatch = _Stopwatch(run, [job.report, *filter(None, [watcher])])
+    try:
+        version = _learn(run, stopwatch.begin)
+        stopwatch.begin("publish")
+        store.publish(run, version)
+    except BaseException as error:
+        run.status, run.message = NightlyRun.Status.FAILED, f"{type(error).__name__}: {error}"
+        run.finished_at = timezone.now()
+        run.save()
+        raise
+    finally:
+        stopwatch.end()
+        store.prune()
+    return run
+
+
+def _learn(run: NightlyRun, begin: Callable[[str], None]) -> Version:
+    begin("reviews")
+    sentiment = sentiment_learning.fit(*review_sentiment.starred_reviews())
+    reviews = (
+        Review.objects.all() if sentiment.classifier else Review.objects.filter(sentiment=None)
+    )
+    review_sentiment.judge(reviews, sentiment)
+
+    begin("load")
+    training.add_default_leanings()
+    settings = training.chosen_settings()
+    index, catalogue = load_catalogue()
+    events = histories.events()
+    readers, data = training.training_data(events, index, catalogue)
+    made_up = None
+    if training.needs_simulated_readers():
+        made_up = training.training_data(events, index, catalogue, simulated=True)
+    # The largest array of the night, and no longer needed.
+    del events
+
+    model = hybrid.fit(data, settings, _last_gain(), begin)
+    cohorts = [Cohort(False, readers, model)]
+    if made_up:
+        begin("simulated readers")
+        # A ranker would only learn how the simulation works.
+        fixed_blend = replace(settings, use_ranker=False, validation_readers=0)
+        cohorts.append(Cohort(True, made_up[0], hybrid.fit(made_up[1], fixed_blend)))
+
+    check = model.validation
+    run.readers = int(np.count_nonzero(np.diff(data.interactions.starts)))
+    run.books, run.uses_simulated = len(index.books), bool(made_up)
+    run.uses_ranker, run.message = check.outcome == "ranker", WARNINGS.get(check.outcome, "")
+    if check.readers >= MIN_READERS and not math.isnan(check.ndcg):
+        run.ndcg, run.popular_ndcg = check.ndcg, check.popular
+    return Version(index, tuple(cohorts), sentiment)
+
+
+def _last_gain() -> float | None:
+    last = NightlyRun.objects.filter(status=NightlyRun.Status.PUBLISHED).first()
+    return last.gain if last else None
+
+
+class _Stopwatch:
+    def __init__(self, run: NightlyRun, watchers: list[Watcher]) -> None:
+        self.run, self.watchers = run, watchers
+        self.stage, self.began = "", 0.0
+
+    def begin(self, stage: str) -> None:
+        self.end()
+        self.stage, self.began = stage, time.monotonic()
+        for watcher in self.watchers:
+            watcher(100 * STAGES.index(stage) / len(STAGES), stage)
+
+    def end(self) -> None:
+        if self.stage:
+            self.run.stages.append([self.stage, round(time.monotonic() - self.began, 2)])
+            self.run.save(update_fields=["stages"])

@@ -1,0 +1,41 @@
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from recommender.engine.data import Ints
+
+
+@dataclass(frozen=True)
+class Numbering:
+    """Between the database's ids and the engine's numbers, which count from zero."""
+
+    # Ascending: an id's place here is its number.
+    ids: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, ids: ArrayLike) -> "Numbering":
+        """Missing values are left out."""
+        values = np.asarray(ids, dtype=np.float64)
+        return cls(np.unique(values[~np.isnan(values)]).astype(np.int64))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def numbers(self, ids: ArrayLike) -> Ints:
+        """-1 for an id that is missing, or newer than this numbering."""
+        wanted = np.nan_to_num(np.asarray(ids, dtype=np.float64), nan=-1).astype(np.int64)
+        if not len(self):
+            return np.full(wanted.shape, -1, dtype=np.int32)
+        places = np.searchsorted(self.ids, wanted).clip(max=len(self) - 1)
+        return np.where(self.ids[places] == wanted, places, -1).astype(np.int32)
+
+    def known(self, ids: ArrayLike) -> Ints:
+        numbers = self.numbers(ids)
+        return numbers[numbers >= 0]
+
+    def number(self, id_: int) -> int:
+        return int(self.numbers([id_])[0])
+
+    def id(self, number: int) -> int:
+        return int(self.ids[number])

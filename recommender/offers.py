@@ -1,0 +1,47 @@
+"""Counting how each signal's suggestions are taken up."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, Q
+
+from accounts.models import Reader
+from library.reading.models import Rating, Reading
+from library.shop.purchases import purchases
+from recommender.engine.data import MIN_READERS
+from recommender.models import Offer
+from recommender.serving.lists import Suggestion
+
+
+def record_shown(reader: Reader, suggestions: Iterable[Suggestion]) -> None:
+    """What was shown to a reader is part of their history, and is off when that is."""
+    if not reader.keeps_history or reader.is_simulated:
+        return
+    signals = {suggestion.book.pk: suggestion.reason.signal for suggestion in suggestions}
+    # Most visits show nothing new, and should not wait for SQLite's one writer.
+    known = set(reader.offers.filter(book__in=signals).values_list("book", flat=True))
+    new = [Offer(reader=reader, book_id=pk, signal=signals[pk]) for pk in signals.keys() - known]
+    Offer.objects.bulk_create(new, ignore_conflicts=True)
+
+
+def record_opened(reader: Reader, book_id: int) -> None:
+    reader.offers.filter(book=book_id).update(opened=True)
+
+
+def uptake() -> list[dict[str, Any]]:
+    """For each signal shown to five readers or more: shown, opened, shelved and bought."""
+    same = {"reader": OuterRef("reader"), "book": OuterRef("book")}
+    since = OuterRef("shown_at")
+    shelved = Exists(Reading.objects.filter(**same, changed_at__gte=since))
+    rated = Exists(Rating.objects.filter(**same, rated_at__gte=since))
+    bought = purchases().filter(
+        order__reader=same["reader"], edition__book=same["book"], order__paid_at__gte=since
+    )
+    totals = Offer.objects.values("signal").annotate(
+        readers=Count("reader", distinct=True),
+        shown=Count("pk"),
+        opened=Count("pk", filter=Q(opened=True)),
+        shelved=Count("pk", filter=shelved | rated),
+        bought=Count("pk", filter=Exists(bought)),
+    )
+    return [dict(row) for row in totals.filter(readers__gte=MIN_READERS).order_by("-shown")]

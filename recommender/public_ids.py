@@ -1,0 +1,60 @@
+"""What readers and books are called in CSV files.
+
+Imported ones go by their source id, or by `source:id` where two sources use the same one.
+Members go by their username, and the library's own books by `book-` and their number.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from accounts.models import Reader
+from library.catalog.models import Book, BookSource
+from library.imports.research import bookcrossing, goodbooks
+
+
+@dataclass(frozen=True)
+class Names:
+    kind: str
+    name_of: dict[int, str]
+    id_of: dict[str, int]
+
+    @classmethod
+    def of(cls, kind: str, rows: Iterable[tuple[int, str, str]]) -> "Names":
+        """From (id, source, name) rows. A thing with several names is written by its first."""
+        rows = list(rows)
+        uses = Counter(name for _, _, name in rows)
+        name_of, id_of = {}, {}
+        for pk, source, name in rows:
+            full_name = f"{source}:{name}"
+            shortest = name if uses[name] == 1 else full_name
+            name_of.setdefault(pk, shortest)
+            id_of[shortest] = id_of[full_name] = pk
+        return cls(kind, name_of, id_of)
+
+    def find(self, name: str) -> int:
+        if name in self.id_of:
+            return self.id_of[name]
+        if options := [full for full in self.id_of if full.endswith(f":{name}")]:
+            raise LookupError(f"“{name}” could be {' or '.join(options)}. Write it that way.")
+        raise LookupError(f"There is no {self.kind} “{name}”.")
+
+
+def reader_names() -> Names:
+    """Simulated readers are evidence, not people: they get no lists."""
+    readers = Reader.objects.exclude(kind=Reader.Kind.SIMULATED).order_by("pk")
+    rows = readers.values_list("pk", "user__username", "source", "source_id")
+    return Names.of(
+        "reader",
+        (
+            (pk, "member", username) if username else (pk, source, source_id)
+            for pk, username, source, source_id in rows
+        ),
+    )
+
+
+def book_names() -> Names:
+    imported = BookSource.objects.filter(source__in=[goodbooks.SOURCE, bookcrossing.SOURCE])
+    rows = list(imported.order_by("pk").values_list("book", "source", "source_id"))
+    own = [(pk, "library", f"book-{pk}") for pk in Book.objects.values_list("pk", flat=True)]
+    return Names.of("book", rows + own)

@@ -1,0 +1,33 @@
+"""Reading reviews in the background."""
+
+from django.db import transaction
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from accounts.models import Reader
+from library.batches import batches
+from library.reading.models import Rating, Review
+from recommender.engine import sentiment
+
+
+def judge(reviews: QuerySet[Review], model: sentiment.Model) -> None:
+    for ids in batches(list(reviews.values_list("pk", flat=True)), 500):
+        rows = list(Review.objects.filter(pk__in=ids).values_list("pk", "text"))
+        polarities = sentiment.polarity([text for _, text in rows], model).tolist()
+        with transaction.atomic():
+            for (pk, text), polarity in zip(rows, polarities, strict=True):
+                # A review edited meanwhile waits for the next turn.
+                Review.objects.filter(pk=pk, text=text).update(sentiment=polarity)
+
+
+def starred_reviews() -> tuple[list[str], list[float], list[int]]:
+    """Real readers' published reviews, oldest first: texts, their writers' stars, and books."""
+    stars = Rating.objects.filter(reader=OuterRef("reader"), book=OuterRef("book")).values("stars")
+    rows = (
+        Review.objects.filter(is_published=True, is_hidden=False)
+        .exclude(reader__kind__in=Reader.SIMULATED_KINDS)
+        .annotate(stars=Subquery(stars))
+        .filter(stars__isnull=False)
+        .order_by("written_at", "pk")
+        .values_list("text", "stars", "book")
+    )
+    return [row[0] for row in rows], [row[1] for row in rows], [row[2] for row in rows]

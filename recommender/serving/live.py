@@ -1,0 +1,138 @@
+"""A reader as they are at this moment."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from accounts.models import Personality, Reader
+from library.catalog.models import Book
+from library.reading.models import Reading
+from recommender.engine import context, hybrid
+from recommender.engine.data import History, Profiles
+from recommender.loading import histories
+from recommender.loading.books import Index
+from recommender.loading.readers import place_of, traits_of
+from recommender.loading.tables import Table, table
+from recommender.models import BookFlag, Steer, Taste
+from recommender.numbering import Numbering
+from recommender.steering import taste_of
+from recommender.version import Cohort
+
+RECENT_SEARCHES = 20
+RECENT_BOOKS = 50
+
+
+@dataclass(frozen=True)
+class Live:
+    """By the database's ids, so that it also serves where there is no version."""
+
+    reader: Reader
+    taste: Taste
+    events: Table
+    # Book ids by Reading.Status, oldest first; and ids by Steer.Kind.
+    shelved: dict[str, list[int]]
+    steered: dict[str, list[int]]
+    profile: Profiles
+    searches: list[str]
+    viewed: list[int]
+
+    @classmethod
+    def of(cls, reader: Reader) -> "Live":
+        taste = taste_of(reader)
+        shelved, steered = defaultdict(list), defaultdict(list)
+        for status, book in reader.readings.order_by("pk").values_list("status", "book"):
+            shelved[status].append(book)
+        for kind, *subject in reader.steers.values_list("kind", "book", "author", "genre"):
+            steered[kind].extend(filter(None, subject))
+        searches: list[str] = []
+        viewed: list[int] = []
+        if taste.uses_history:
+            texts = reader.searches.order_by("-searched_at").values_list("text", flat=True)
+            books = reader.book_views.order_by("-viewed_at").values_list("book", flat=True)
+            searches, viewed = list(texts[:RECENT_SEARCHES])[::-1], list(books[:RECENT_BOOKS])[::-1]
+        profile = _profile(reader, taste)
+        return cls(
+            reader, taste, histories.events(reader), shelved, steered, profile, searches, viewed
+        )
+
+    @property
+    def begun(self) -> list[int]:
+        return self.shelved[Reading.Status.READING] + self.shelved[Reading.Status.UNFINISHED]
+
+    @property
+    def had(self) -> list[int]:
+        """Every book that was rated, read, bought, borrowed or begun."""
+        return [*self.events[:, histories.BOOK].astype(int).tolist(), *self.begun]
+
+
+class Seen:
+    """The same reader, in a version's numbering."""
+
+    def __init__(self, live: Live, index: Index) -> None:
+        self.live, self.index = live, index
+        books = index.books
+        whole = histories.interactions(live.events, Numbering.of([live.reader.pk]), books).history(
+            0
+        )
+        # Buying a book and starting it is not yet finishing it.
+        finished = whole.where(
+            ~np.isnan(whole.stars) | ~np.isin(whole.book, books.known(live.begun))
+        )
+        ignored = books.known(live.steered[Steer.Kind.IGNORE])
+        self.history: History = finished.where(~np.isin(finished.book, ignored))
+        self.finished = finished.book
+        passed_over = {*live.steered[Steer.Kind.IGNORE], *live.steered[Steer.Kind.DISMISS]}
+        wished = live.shelved[Reading.Status.WANT][-RECENT_BOOKS:]
+        self._reader = context.Reader.of(
+            self.history,
+            live.profile,
+            place_of(live.reader.city) if live.reader.city and live.taste.uses_place else None,
+            live.searches,
+            books.known([book for book in live.viewed if book not in passed_over]),
+            books.known([book for book in wished if book not in passed_over]),
+        )
+
+    def among(self, cohort: Cohort) -> context.Reader:
+        own_row = cohort.readers.number(self.live.reader.pk)
+        return replace(self._reader, history=replace(self.history, own_row=own_row))
+
+    def limits(self, barred: list[int]) -> hybrid.Limits:
+        live, books, codes = self.live, self.index.books, self.index.languages
+        # A language that no book has yet still rules out the others.
+        languages = [codes.index(c) if c in codes else len(codes) for c in live.taste.languages]
+        return hybrid.Limits(
+            read=self.finished.tolist(),
+            reading=books.known(live.begun).tolist(),
+            excluded=books.known(barred + live.steered[Steer.Kind.DISMISS]).tolist(),
+            languages=languages,
+        )
+
+    @property
+    def steering(self) -> hybrid.Steering:
+        steered = self.live.steered
+        return hybrid.Steering(
+            self.index.authors.known(steered[Steer.Kind.LESS_AUTHOR]).tolist(),
+            self.index.genres.known(steered[Steer.Kind.LESS_GENRE]).tolist(),
+            Taste.LONG_TAIL_SHARE.get(self.live.taste.adventure),
+        )
+
+
+def barred_books() -> list[int]:
+    """Those that no list may hold: withdrawn, or marked never-suggest."""
+    withdrawn = table(Book.objects.filter(withdrawn=True), "pk")
+    never = table(BookFlag.objects.filter(kind=BookFlag.Kind.NEVER), "book")
+    return [int(pk) for pk in np.concatenate([withdrawn, never]).ravel()]
+
+
+def _profile(reader: Reader, taste: Taste) -> Profiles:
+    place = (reader.city, reader.country) if taste.uses_place else (None, None)
+    answers = (reader.age_group, reader.gender, *place)
+    age_group, gender, city, country = (
+        np.array([-1 if answer is None else answer], dtype=np.int32) for answer in answers
+    )
+    traits = Profiles.unknown(1).traits
+    if taste.uses_personality:
+        for tipi in Personality.objects.filter(reader=reader).values_list("answers", flat=True):
+            traits[0] = traits_of(tipi)
+    return Profiles(age_group, gender, city, country, traits)

@@ -1,0 +1,124 @@
+"""Short rows of books, whose heading is their reason."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from library.catalog.models import Book
+from library.lending.availability import available_now
+from recommender import store
+from recommender.engine import context, rules
+from recommender.engine.data import Flags, Floats, History, Ints, best
+from recommender.engine.hybrid import house_rules
+from recommender.models import BookFlag
+from recommender.serving.lists import Suggester
+from recommender.serving.live import barred_books
+from recommender.serving.reasons import labelled
+from recommender.version import Version
+
+ROW_LENGTH = 6
+LOVED_ROWS = 2
+LOVED_STARS = 5
+# How many of the reader's latest loves are tried for a row, and how short a row may be.
+LOVES_TRIED, SHORTEST_ROW = 6, 3
+
+
+@dataclass(frozen=True)
+class Row:
+    heading: str
+    books: list[Book]
+
+
+def reader_rows(suggester: Suggester, shown: list[Book]) -> list[Row]:
+    """Under the house rules. The rows of loved books leave out those already `shown`."""
+    version, seen = suggester.version, suggester.seen
+    if not version or not seen:
+        return []
+    catalogue, history = version.cohorts[0].model.books, seen.history
+    allowed = house_rules.allowed(catalogue, history.book, seen.limits(suggester.barred))
+    sequels = _next_volumes(catalogue, history, seen.finished, allowed)
+    rows = [Row(_("Next in your series"), _books(version, sequels))]
+
+    allowed[version.index.books.known([book.pk for book in shown])] = False
+    for loved in history.book[history.stars >= LOVED_STARS][::-1][:LOVES_TRIED]:
+        numbers, is_simulated = _loved_with(version, int(loved), allowed)
+        if len(numbers) >= SHORTEST_ROW and len(rows) <= LOVED_ROWS:
+            allowed[numbers] = False
+            for mine in _books(version, np.array([loved])):
+                heading = _("Because you loved ‘%(title)s’") % {"title": mine.title}
+                rows.append(Row(labelled(heading, is_simulated), _books(version, numbers)))
+    return [row for row in rows if row.books]
+
+
+def also_loved(book: Book) -> Row | None:
+    version = store.current_version()
+    if not version or (number := version.index.books.number(book.pk)) < 0:
+        return None
+    numbers, is_simulated = _loved_with(version, number, _offerable(version))
+    heading = labelled(_("Readers who loved this also loved"), is_simulated)
+    return Row(heading, _books(version, numbers))
+
+
+def available_instead(suggester: Suggester, book: Book) -> Row | None:
+    """Books like the one that a reader is waiting for, which they can start now."""
+    version, seen = suggester.version, suggester.seen
+    if not version or not seen or (number := version.index.books.number(book.pk)) < 0:
+        return None
+    model = version.cohorts[-1].model
+    allowed = house_rules.allowed(model.books, seen.history.book, seen.limits(suggester.barred))
+    available = Book.objects.filter(available_now()).values_list("pk", flat=True)
+    allowed &= np.isin(version.index.books.ids, list(available))
+    only_this = _only(number)
+    similar = context.terms(model.signals.context, context.Reader.of(only_this))["similar"]
+    linked = rules.score(model.signals.rules, only_this)
+    scores: Floats = (similar + linked / (linked.max(initial=0) or 1)) * allowed
+    return Row(_("Similar, and available now"), _books(version, best(scores, ROW_LENGTH)))
+
+
+def staff_picks() -> list[BookFlag]:
+    picks = BookFlag.objects.filter(kind=BookFlag.Kind.STAFF_PICK, book__withdrawn=False)
+    return list(picks.select_related("book").order_by("-pk")[:ROW_LENGTH])
+
+
+def _next_volumes(
+    books: house_rules.Books, history: History, finished: Ints, allowed: Flags
+) -> Ints:
+    """For each series whose latest read volume was liked, the one after the furthest read."""
+    latest_first = dict.fromkeys(books.series[history.book][::-1].tolist())
+    is_volume = allowed & (books.start == books.end) & (books.start % 1 == 0)
+    found: list[int] = []
+    for series in (series for series in latest_first if series >= 0):
+        if len(found) == ROW_LENGTH:
+            break
+        in_series = books.series == series
+        if not history.liked[in_series[history.book]][-1]:
+            continue
+        furthest = books.end[finished[in_series[finished]]].max()
+        if len(later := np.flatnonzero(in_series & is_volume & (books.start > furthest))):
+            found.append(int(later[books.start[later].argmin()]))
+    return np.array(found, dtype=np.int32)
+
+
+def _loved_with(version: Version, book: int, allowed: Flags) -> tuple[Ints, bool]:
+    """By the real readers' rules if they have any for the book, and whether simulated ones'."""
+    for cohort in version.cohorts:
+        scores = rules.score(cohort.model.signals.rules, _only(book)) * allowed
+        found = house_rules.varied(cohort.model.books, best(scores, 5 * ROW_LENGTH), ROW_LENGTH)
+        if len(found):
+            return found, cohort.is_simulated
+    return found, False
+
+
+def _only(book: int) -> History:
+    return History(np.array([book], dtype=np.int32), np.array([LOVED_STARS], dtype=np.float32))
+
+
+def _offerable(version: Version) -> Flags:
+    return ~np.isin(version.index.books.ids, barred_books())
+
+
+def _books(version: Version, numbers: Ints) -> list[Book]:
+    ids = version.index.books.ids[numbers].tolist()
+    stored = Book.objects.in_bulk(ids)
+    return [stored[pk] for pk in ids if pk in stored]

@@ -1,0 +1,30 @@
+"""What a reader asks of their suggestions. Each request acts at once, and can be undone."""
+
+from typing import Any
+
+from accounts.models import Reader
+from accounts.refusals import RateLimit
+from library.catalog.models import Author, Book, Genre
+from recommender.models import Steer, Taste
+
+SUBJECTS: dict[str, type[Book | Author | Genre]] = {
+    Steer.Kind.DISMISS: Book,
+    Steer.Kind.IGNORE: Book,
+    Steer.Kind.LESS_AUTHOR: Author,
+    Steer.Kind.LESS_GENRE: Genre,
+}
+STEERING = RateLimit("steer", times=600, seconds=3600)
+
+
+def steer(reader: Reader, kind: str, subject: Book | Author | Genre) -> Steer:
+    STEERING.count(reader)
+    field = SUBJECTS[kind].__name__.lower()
+    return Steer.objects.get_or_create(reader=reader, kind=kind, **{field: subject})[0]
+
+
+def taste_of(reader: Reader) -> Taste:
+    return Taste.objects.filter(reader=reader).first() or Taste(reader=reader)
+
+
+def set_taste(reader: Reader, **choices: Any) -> Taste:
+    return Taste.objects.update_or_create(reader=reader, defaults=choices)[0]

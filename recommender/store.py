@@ -1,0 +1,68 @@
+"""Publishing a version in one step, and opening the one that serves."""
+
+import logging
+import tempfile
+import zlib
+from contextlib import suppress
+from functools import lru_cache
+from uuid import uuid4
+
+import numpy as np
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from recommender.models import NightlyRun
+from recommender.packing import pack, unpack
+from recommender.version import Version
+
+logger = logging.getLogger(__name__)
+
+# The one before the newest stands by in case the newest is damaged.
+VERSIONS_KEPT = 2
+
+
+def publish(run: NightlyRun, version: Version) -> None:
+    """Nothing serves the file until the last line, so a failure leaves the old version in place."""
+    with tempfile.TemporaryFile() as file:
+        pack(version, file)
+        file.flush()
+        run.checksum = zlib.crc32(np.memmap(file, mode="r").data)
+        run.file.save(f"{uuid4().hex}.model", File(file), save=False)
+    run.status, run.finished_at = NightlyRun.Status.PUBLISHED, timezone.now()
+    run.save()
+
+
+def current_version() -> Version | None:
+    """Looks at every request, so that each process picks up a new version without a restart."""
+    published = NightlyRun.objects.filter(status=NightlyRun.Status.PUBLISHED)
+    for pk, name, checksum in published.values_list("pk", "file", "checksum"):
+        try:
+            return _open(name, checksum)
+        except (OSError, ValueError, TypeError, ImportError) as error:
+            logger.error("The model of run %s cannot be used: %s", pk, error)
+            published.filter(pk=pk).update(
+                status=NightlyRun.Status.DAMAGED, message=f"The model cannot be used: {error}"
+            )
+    return None
+
+
+def prune() -> None:
+    """Retires old versions, and deletes every file that no published run needs."""
+    published = NightlyRun.objects.filter(status=NightlyRun.Status.PUBLISHED)
+    kept = dict(published.values_list("pk", "file")[:VERSIONS_KEPT])
+    published.exclude(pk__in=kept).update(status=NightlyRun.Status.RETIRED)
+    with suppress(FileNotFoundError):
+        for name in default_storage.listdir("models")[1]:
+            if f"models/{name}" not in kept.values():
+                default_storage.delete(f"models/{name}")
+
+
+@lru_cache(maxsize=1)
+def _open(name: str, checksum: int) -> Version:
+    # Mapped, not read, so that every process on the machine shares one copy.
+    content = np.asarray(np.memmap(default_storage.path(name), mode="r"))
+    if zlib.crc32(content.data) != checksum:
+        raise ValueError("its file has changed since it was written")
+    version: Version = unpack(content)
+    return version

@@ -1,0 +1,44 @@
+"""Suggestions on the library's own pages, which may not import the recommender."""
+
+from typing import Any
+
+from django import template
+
+from accounts.models import Reader
+from library.catalog.models import Book
+from recommender import offers
+from recommender.serving import rows, stars
+from recommender.serving.lists import Suggester
+
+register = template.Library()
+
+
+@register.inclusion_tag("recommender/home_row.html")
+def home_suggestions(reader: Reader) -> dict[str, Any]:
+    """The head of the very list that "For you" shows."""
+    suggestions = Suggester(reader).suggest()[: rows.ROW_LENGTH]
+    offers.record_shown(reader, suggestions)
+    return {"suggestions": suggestions}
+
+
+@register.inclusion_tag("recommender/staff_picks.html")
+def staff_picks() -> dict[str, Any]:
+    return {"picks": rows.staff_picks()}
+
+
+@register.inclusion_tag("recommender/expected_stars.html")
+def expected_stars(reader: Reader | None, book: Book) -> dict[str, Any]:
+    expected = stars.expected_stars(reader, book) if reader else None
+    return dict(zip(("stars", "is_simulated"), expected or (), strict=False))
+
+
+@register.inclusion_tag("catalog/book_row.html")
+def also_loved(book: Book) -> dict[str, Any]:
+    row = rows.also_loved(book)
+    return vars(row) if row else {}
+
+
+@register.inclusion_tag("catalog/book_row.html")
+def available_instead(reader: Reader, book: Book) -> dict[str, Any]:
+    row = rows.available_instead(Suggester(reader), book)
+    return vars(row) if row else {}

@@ -1,0 +1,109 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.access import reader_required
+from accounts.models import Reader
+from accounts.pages import is_htmx, return_url
+from library.catalog.models import Book
+from library.reading.forms import cleaned
+from library.reading.models import Reading
+from recommender import offers, steering
+from recommender.forms import SteerForm, TasteForm
+from recommender.serving import rows
+from recommender.serving.lists import Suggester
+from recommender.serving.reasons import SIGNAL_NAMES
+
+# A signal that moved the score by less than this share of the largest is left off the chart.
+VISIBLE_SHARE = 0.03
+
+
+@reader_required
+@require_safe
+def for_you(request: HttpRequest, reader: Reader) -> HttpResponse:
+    suggester = Suggester(reader)
+    suggestions = suggester.suggest()
+    offers.record_shown(reader, suggestions)
+    context = {
+        "suggestions": suggestions,
+        "rows": rows.reader_rows(suggester, [suggestion.book for suggestion in suggestions]),
+        "wanted": set(suggester.live.shelved[Reading.Status.WANT]),
+        "is_newcomer": not suggester.live.had,
+    }
+    return render(request, "recommender/for_you.html", context)
+
+
+@reader_required
+@require_safe
+def why(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
+    book = get_object_or_404(Book, pk=pk)
+    found = [suggestion for suggestion in Suggester(reader).suggest() if suggestion.book == book]
+    if not found:
+        messages.info(request, _("Your list has changed, and that book is no longer in it."))
+        return redirect("recommender:for_you")
+    offers.record_opened(reader, pk)
+    context = {
+        "book": book,
+        "reason": found[0].reason,
+        "bars": _bars(found[0].added),
+        "author": book.credits.select_related("author").first(),
+    }
+    return render(request, "recommender/why.html", context)
+
+
+@reader_required
+@require_safe
+def open_book(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
+    book = get_object_or_404(Book, pk=pk)
+    offers.record_opened(reader, pk)
+    return redirect(book)
+
+
+@reader_required
+@require_POST
+def steer(request: HttpRequest, reader: Reader) -> HttpResponse:
+    asked = cleaned(SteerForm(request.POST))
+    subject = get_object_or_404(steering.SUBJECTS[asked["kind"]], pk=asked["subject"])
+    made = steering.steer(reader, asked["kind"], subject)
+    if is_htmx(request):
+        return render(request, "recommender/dismissed.html", {"steer": made})
+    done = _("%(request)s. You can undo this under Account, Your taste.")
+    messages.success(request, done % {"request": made})
+    return redirect("recommender:for_you")
+
+
+@reader_required
+@require_POST
+def undo(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
+    get_object_or_404(reader.steers, pk=pk).delete()
+    return redirect(return_url(request))
+
+
+@reader_required
+def taste(request: HttpRequest, reader: Reader) -> HttpResponse:
+    form = TasteForm(request.POST or None, steering.taste_of(reader))
+    if form.is_valid():
+        steering.set_taste(reader, **form.cleaned_data)
+        messages.success(request, _("Saved. Your list has already changed."))
+        return redirect("recommender:taste")
+    steers = reader.steers.select_related("book", "author", "genre").order_by("kind", "-pk")
+    return render(request, "recommender/taste.html", {"form": form, "steers": steers})
+
+
+def _bars(added: dict[str, float]) -> list[dict[str, object]]:
+    """Bars either side of a zero line, as percentages of the chart's width."""
+    largest = max(map(abs, added.values()), default=0)
+    shown = {name: value for name, value in added.items() if abs(value) > VISIBLE_SHARE * largest}
+    low, high = min([0, *shown.values()]), max([0, *shown.values()])
+    return [
+        {
+            "name": SIGNAL_NAMES[name],
+            "value": f"{value:+.2f}",
+            "is_against": value < 0,
+            "start": f"{(min(value, 0) - low) / (high - low):.1%}",
+            "width": f"{abs(value) / (high - low):.1%}",
+        }
+        for name, value in sorted(shown.items(), key=lambda item: -item[1])
+    ]
