@@ -1,6 +1,8 @@
 """The `handsell` command, which is also `manage.py`."""
 
+import os
 import sys
+from pathlib import Path
 
 import django
 from django.core.management import call_command, execute_from_command_line, get_commands
@@ -11,6 +13,9 @@ OUR_PACKAGES = ("handsell", "accounts", "library", "recommender")
 
 
 def main() -> None:
+    # The processes that `serve` starts must find this very code, from any folder.
+    root = str(Path(__file__).resolve().parents[1])
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [root, os.environ.get("PYTHONPATH")]))
     django.setup()
     if _needs_tables(sys.argv[1:]):
         _migrate()

@@ -2,47 +2,47 @@
 
 import logging
 import signal
+import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
 
 logger = logging.getLogger(__name__)
 
-SECONDS_TO_STOP = 8
+SECONDS_TO_STOP = 6
+CELERY = ("celery", "--app", "handsell", "--quiet")
+SITE = ("gunicorn", "--config", "python:handsell.gunicorn")
+WORKER = (*CELERY, "worker", "--without-mingle", "--without-gossip")
+SCHEDULE = (*CELERY, "beat")
 
 
-def commands(address: str) -> dict[str, list[str]]:
-    celery = [sys.executable, "-m", "celery", "--app", "handsell", "--quiet"]
-    return {
-        "site": [
-            *(sys.executable, "-m", "gunicorn", "--config", "python:handsell.gunicorn"),
-            *("--bind", address),
-        ],
-        "worker": [*celery, "worker", "--without-mingle", "--without-gossip"],
-        "schedule": [*celery, "beat"],
+def serve(listener: socket.socket) -> None:
+    """Keeps all three running until Ctrl-C or a signal to end, then stops them.
+
+    The site takes over a socket that already listens, so its address works from the first moment.
+    """
+    commands = {
+        "site": (*SITE, "--bind", f"fd://{listener.fileno()}"),
+        "worker": WORKER,
+        "schedule": SCHEDULE,
     }
 
+    def start(name: str) -> subprocess.Popen[bytes]:
+        shared = [listener.fileno()] if name == "site" else []
+        return subprocess.Popen([sys.executable, "-m", *commands[name]], pass_fds=shared)
 
-def supervise(commands: dict[str, list[str]], each_second: Callable[[], None]) -> None:
-    """Keeps every command running until Ctrl-C or a signal to end, then stops them all."""
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stop.set())
-    running = {name: _start(command) for name, command in commands.items()}
+    running = {name: start(name) for name in commands}
     try:
-        while not stop.wait(1):
-            each_second()
+        while not stop.wait(2):
             for name, process in running.items():
                 if process.poll() is not None:
                     logger.error("The %s stopped, and is being started again", name)
-                    running[name] = _start(commands[name])
+                    running[name] = start(name)
     finally:
         _stop(list(running.values()))
-
-
-def _start(command: list[str]) -> subprocess.Popen[bytes]:
-    return subprocess.Popen(command, stdin=subprocess.DEVNULL)
 
 
 def _stop(processes: list[subprocess.Popen[bytes]]) -> None:

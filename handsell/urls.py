@@ -2,6 +2,8 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 
+from handsell.health import health
+
 # Librarians sign in at the readers' door, which has the rate limits.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
@@ -15,5 +17,6 @@ urlpatterns = [
     path("", include("accounts.urls")),
     path("api/v1/", include("handsell.api.urls")),
     path("accounts/", include("allauth.urls")),
+    path("healthz", health, name="health"),
     path("admin/", admin.site.urls),
 ]

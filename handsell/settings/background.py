@@ -29,9 +29,18 @@ CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TIMEZONE = env.str("HANDSELL_TIME_ZONE", "UTC")
 CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "schedule")
+NIGHT_HOUR = 3
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "library.jobs.tasks.sweep", "schedule": 15, "options": {"expires": 15}},
     "imports": {"task": "library.imports.tasks.tidy", "schedule": crontab(minute="40")},
     "holds": {"task": "library.lending.tasks.pass_copies_on", "schedule": crontab(minute="*/5")},
-    "night": {"task": "recommender.tasks.start_night", "schedule": crontab(hour="3", minute="0")},
+    "night": {
+        "task": "recommender.tasks.start_night",
+        "schedule": crontab(hour=NIGHT_HOUR, minute=0),
+    },
+    "sentiment": {
+        "task": "recommender.tasks.judge_new_reviews",
+        "schedule": 30,
+        "options": {"expires": 30},
+    },
 }

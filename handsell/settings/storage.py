@@ -1,6 +1,7 @@
 """The database, the cache and files."""
 
-from handsell.settings.environment import DATA_DIR, env
+from handsell.settings.environment import DATA_DIR as DATA_DIR
+from handsell.settings.environment import env
 
 _database_url = env.str("DATABASE_URL", "")
 _database = (
