@@ -123,12 +123,16 @@ def _read_published(path: Path, file: ResearchFile) -> Frame | None:
     ]
     rows.index = pd.RangeIndex(1, len(rows) + len(too_long) + 1).difference(too_long)
     rows = rows.set_axis(header, axis="columns").iloc[1:]
-    rows = rows[(rows != "").any(axis="columns")]
+    rows = rows[~rows.apply(_is_blank).all(axis="columns")]
     return Frame(
         file.name,
         rows.reindex(columns=[*file.columns, *file.optional], fill_value=""),
         [Failure(number, "It has more cells than the header.") for number in too_long],
     )
+
+
+def _is_blank(column: "pd.Series[Any]") -> "pd.Series[bool]":
+    return column.isin([text for text in column.cat.categories if not text.strip()])
 
 
 def _read_resaved(path: Path, file: ResearchFile) -> Frame:

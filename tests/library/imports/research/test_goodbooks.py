@@ -72,7 +72,7 @@ def test_a_later_file_adds_and_corrects_but_removes_nothing(run, goodbooks):
 
 def test_a_bad_row_is_reported_and_costs_only_itself(run, goodbooks):
     (goodbooks / "ratings.csv").write_text(
-        "user_id,book_id,rating\n7,1,4,4\n7,3,5\n\n7,1,9\nx,1,4\n7,99,4\n7,2\n7,4,1\n"
+        "user_id,book_id,rating\n7,1,4,4\n7,3,5\n  \n7,1,9\nx,1,4\n7,99,4\n7,2\n7,4,1\n"
     )
 
     counts, errors = run("import_goodbooks", goodbooks)
