@@ -7,7 +7,7 @@ from django.db.models import Exists, ManyToOneRel, Model, OuterRef, QuerySet
 Row = TypeVar("Row", bound=Model)
 
 # Worked out from other rows, so nobody loses anything with them.
-DERIVED_MODELS: frozenset[str] = frozenset()
+DERIVED_MODELS = frozenset({"search.SearchEntry"})
 
 
 def unreferenced(rows: QuerySet[Row], *, apart_from: tuple[type[Model], ...] = ()) -> QuerySet[Row]:

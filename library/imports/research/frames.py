@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from library.imports.records import Failure, UnreadableFileError
@@ -123,7 +124,7 @@ def _read_published(path: Path, file: ResearchFile) -> Frame | None:
     ]
     rows.index = pd.RangeIndex(1, len(rows) + len(too_long) + 1).difference(too_long)
     rows = rows.set_axis(header, axis="columns").iloc[1:]
-    rows = rows[~rows.apply(_is_blank).all(axis="columns")]
+    rows = rows[~np.logical_and.reduce([_is_blank(rows[name]) for name in header])]
     return Frame(
         file.name,
         rows.reindex(columns=[*file.columns, *file.optional], fill_value=""),

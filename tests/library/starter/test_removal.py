@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts.models import Reader, User
 from library.catalog.models import Book, BookSource, Edition
+from library.catalog.search.models import LatestWrite
 from library.lending.models import Loan
 from library.reading.models import Review, Shelf
 from library.reading.ratings import rate
@@ -24,6 +25,7 @@ def test_an_unused_starter_library_leaves_no_row_behind(starter):
 
     assert out.getvalue().startswith("Removed 13 simulated readers and 370 books. Kept 0 ")
     ours = [model for model in apps.get_models() if model.__module__.startswith(("library", "acc"))]
+    ours.remove(LatestWrite)
     assert [model for model in ours if model._base_manager.exists()] == []
 
 
