@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import gazetteer, tipi
 from accounts.gazetteer import City
-from accounts.models import Reader
+from accounts.models import Reader, Token
 
 # "London" means the one in England, but "Portland" needs a question.
 CLEARLY_BIGGER = 10
@@ -86,3 +86,19 @@ class TipiForm(forms.Form):
     @property
     def answers(self) -> list[int]:
         return [self.cleaned_data[name] for name in self.fields]
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(
+        label=_("Name"), help_text=_("So that you know it later, such as “My Kobo”."), max_length=60
+    )
+    scope = forms.ChoiceField(
+        label=_("What it is for"),
+        help_text=_(
+            "An e-reader token can only list your books and suggestions, and download books. "
+            "An API token can do all that you can."
+        ),
+        choices=Token.Scope,
+        initial=Token.Scope.EREADER,
+        widget=forms.RadioSelect(attrs={"class": "pills"}),
+    )

@@ -83,3 +83,27 @@ class Personality(models.Model):
     @property
     def scores(self) -> list[tipi.Score]:
         return tipi.scores(self.answers)
+
+
+class Token(models.Model):
+    """An app's key to one reader's account. Only a digest of its secret is kept."""
+
+    class Scope(models.TextChoices):
+        EREADER = "ereader", _("E-reader")
+        API = "api", _("API")
+
+    reader = models.ForeignKey(Reader, on_delete=models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=60)
+    scope = models.CharField(max_length=10, choices=Scope)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    last_used_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def allows(self, scope: str) -> bool:
+        return self.scope in (scope, self.Scope.API)
