@@ -85,6 +85,6 @@ def by_genre(reader: Reader) -> list[Bar]:
     ranked = list(counts.order_by("-count", "main_genre"))
     top = dict(ranked[:GENRES])
     names = dict(Genre.objects.filter(slug__in=top).values_list("slug", "name"))
-    rows = [(names.get(slug, slug), count) for slug, count in top.items()]
+    rows = [(names.get(slug) or slug, count) for slug, count in top.items()]
     others = sum(count for _slug, count in ranked[GENRES:])
     return bars([*rows, (_("Other genres"), others)] if others else rows)

@@ -36,7 +36,9 @@ class ShelfForm(forms.Form):
         max_length=Shelf.MAX_NAME_LENGTH,
         error_messages={"required": _("Give the shelf a name.")},
     )
-    is_public = forms.BooleanField(label=_("Anyone with the link can see it"), required=False)
+    is_public = forms.BooleanField(
+        label=_("Anyone with the link can see it"), label_suffix="", required=False
+    )
 
 
 class ReviewForm(forms.Form):
@@ -45,8 +47,12 @@ class ReviewForm(forms.Form):
         label=_("Your review"),
         widget=forms.Textarea(attrs={"rows": 10, "dir": "auto"}),
     )
-    has_spoilers = forms.BooleanField(label=_("It gives the plot away"), required=False)
-    shows_purchase = forms.BooleanField(label=_("Show that I bought it here"), required=False)
+    has_spoilers = forms.BooleanField(
+        label=_("It gives the plot away"), label_suffix="", required=False
+    )
+    shows_purchase = forms.BooleanField(
+        label=_("Show that I bought it here"), label_suffix="", required=False
+    )
 
 
 class ReportForm(forms.Form):

@@ -85,9 +85,12 @@ def test_an_imported_review_waits_for_its_writer(client, reader, book):
     assert texts(public_page(book)) == []
 
 
-def test_a_simulated_review_says_so(book):
-    write_review(make_readers(1, kind=Reader.Kind.SIMULATED)[0], book, "Made up")
-    assert text(public_page(book), ".review .badge") == "Simulated"
+@pytest.mark.parametrize("kind", Reader.Kind)
+def test_only_a_simulated_review_says_so(book, kind):
+    writer = make_readers(1, kind=kind, display_name="Sam")[0]
+    write_review(writer, book, "Made up")
+    is_labelled = "simulated" in text(public_page(book), ".review header").lower()
+    assert is_labelled == writer.is_simulated
 
 
 def test_the_bought_here_mark_needs_a_purchase_and_a_tick(client, reader, book):
