@@ -8,7 +8,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
@@ -33,6 +33,24 @@ def csv_download(name: str, write: Callable[[Writable], None]) -> FileResponse:
     file = text.detach()
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=name, content_type="text/csv")
+
+
+@admin.action(description=_("Export as CSV"), permissions=["view"])
+def export_books(page: ModelAdmin, request: HttpRequest, books: QuerySet[Book]) -> FileResponse:
+    return csv_download("catalogue.csv", partial(write_catalogue_csv, books))
+
+
+@admin.action(description=_("Export as CSV"), permissions=["view"])
+def export_orders(page: ModelAdmin, request: HttpRequest, orders: QuerySet[Order]) -> FileResponse:
+    return csv_download("orders.csv", partial(write_orders_csv, orders))
+
+
+# The catalogue and the shop lie below this app, so their pages get its actions from here.
+ACTIONS: dict[type[Model], Any] = {Book: export_books, Order: export_orders}
+for model, action in ACTIONS.items():
+    if admin.site.is_registered(model):
+        list_page = admin.site.get_model_admin(model)
+        list_page.actions = [*(list_page.actions or []), action]
 
 
 @admin.register(Upload)
@@ -87,12 +105,12 @@ class UploadAdmin(ModelAdmin):  # type: ignore[misc]
     def catalogue(self, request: HttpRequest) -> FileResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        return csv_download("catalogue.csv", partial(write_catalogue_csv, Book.objects.all()))
+        return export_books(self, request, Book.objects.all())
 
     def orders(self, request: HttpRequest) -> FileResponse:
         if not request.user.has_perm("shop.view_order"):
             raise PermissionDenied
-        return csv_download("orders.csv", partial(write_orders_csv, Order.objects.all()))
+        return export_orders(self, request, Order.objects.all())
 
     def get_deleted_objects(self, objs: Iterable[Upload], request: HttpRequest) -> Any:
         """Without a line for each of a large file's results."""

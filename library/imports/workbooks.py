@@ -34,8 +34,10 @@ def sheets(data: bytes, unpacked_mb: int) -> Iterator[Sheet]:
     except (
         BadZipFile,
         DamagedStreamError,
+        EOFError,
         LookupError,
         OSError,
+        RuntimeError,
         SyntaxError,
         TypeError,
         ValueError,

@@ -77,10 +77,12 @@ def test_a_history_imports_again(import_history, reader):
     assert reader.reviews.values_list("text", "has_spoilers").get() == ("-1 <b> & more\nEnd", True)
 
 
-def test_orders_export_without_the_buyer_or_their_reason(admin_client, reader):
+def test_orders_export_without_the_buyer_or_their_reason(desk, reader):
     order = reader.orders.create(total=1250, currency="GBP")
     order.items.create(edition=make_edition(), title="@home", price=1250, reason="=2+3")
-    table = admin_client.get("/admin/imports/upload/orders.csv").getvalue().decode("utf-8-sig")
+    chosen = {"action": "export_orders", "_selected_action": order.pk}
+    table = desk.post("/admin/shop/order/", chosen).getvalue().decode()
+    assert desk.get("/admin/imports/upload/orders.csv").getvalue().decode() == table
     assert table.splitlines()[1].endswith(",,pending,desk,'@home,,print,12.50,GBP")
     assert "2+3" not in table
     assert "ana" not in table
