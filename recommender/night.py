@@ -21,6 +21,7 @@ from recommender.version import Cohort, Version
 STAGES = ("reviews", "load", *hybrid.STAGES, "simulated readers", "publish")
 # The librarian hears when a ranker was learnt and then set aside.
 WARNINGS = {
+    "switched off": "The fixed blend serves. To learn a ranker, install libgomp1 (macOS: libomp).",
     "below the blend": "The ranker did worse than the fixed blend, which serves in its place.",
     "below the last": "The ranker gained clearly less than the last, so the fixed blend serves.",
 }

@@ -6,10 +6,9 @@ from typing import Any
 from django.db.models import Count, Exists, OuterRef, Q
 
 from accounts.models import Reader
-from library.reading.models import Rating, Reading
+from library.reading.models import Offer, Rating, Reading
 from library.shop.purchases import purchases
 from recommender.engine.data import MIN_READERS
-from recommender.models import Offer
 from recommender.serving.lists import Suggestion
 
 

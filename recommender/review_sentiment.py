@@ -23,7 +23,7 @@ def starred_reviews() -> tuple[list[str], list[float], list[int]]:
     """Real readers' published reviews, oldest first: texts, their writers' stars, and books."""
     stars = Rating.objects.filter(reader=OuterRef("reader"), book=OuterRef("book")).values("stars")
     rows = (
-        Review.objects.filter(is_published=True, is_hidden=False)
+        Review.objects.public()
         .exclude(reader__kind__in=Reader.SIMULATED_KINDS)
         .annotate(stars=Subquery(stars))
         .filter(stars__isnull=False)

@@ -13,6 +13,7 @@ from library.reading.models import Rating
 from recommender.engine import hybrid, rules, slope_one
 from recommender.engine.context.genre_directions import DIRECTIONS, TRAITS
 from recommender.engine.data import Catalogue
+from recommender.engine.hybrid import ranker
 from recommender.loading import histories
 from recommender.loading.books import Index
 from recommender.loading.readers import load_activity, load_profiles
@@ -64,6 +65,7 @@ def chosen_settings() -> hybrid.Settings:
         long_tail_share=chosen.long_tail_share,
     )
     return hybrid.Settings(
+        use_ranker=ranker.is_available(),
         rules=replace(
             rules.PAPER if chosen.paper_preset else own,
             miner="mlxtend" if chosen.mine_with_mlxtend else "numpy",

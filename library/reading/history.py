@@ -29,6 +29,7 @@ def record_search(reader: Reader | None, text: str, *, found_nothing: bool) -> N
 def clear_history(reader: Reader) -> None:
     reader.book_views.all().delete()
     reader.searches.all().delete()
+    reader.offers.all().delete()
 
 
 @transaction.atomic

@@ -174,3 +174,19 @@ class Search(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class Offer(models.Model):
+    """The first time that a book was suggested to a reader. Librarians see only totals."""
+
+    reader = models.ForeignKey(Reader, models.CASCADE, related_name="offers", db_index=False)
+    book = models.ForeignKey(Book, models.CASCADE, related_name="offers")
+    signal = models.CharField(max_length=20)
+    shown_at = models.DateTimeField(default=timezone.now, db_index=True)
+    opened = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["reader", "book"], name="one_offer")]
+
+    def __str__(self) -> str:
+        return f"{self.book} ({self.signal})"

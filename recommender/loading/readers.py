@@ -54,7 +54,7 @@ def load_activity(readers: Numbering, profiles: Profiles, index: Index) -> conte
         if (book := index.books.number(book_id)) >= 0
     ]
     searches = Search.objects.order_by("searched_at").values_list("reader", "text")
-    public = Review.objects.filter(is_published=True, is_hidden=False, sentiment__isnull=False)
+    public = Review.objects.public().filter(sentiment__isnull=False)
     reviews = table(public, "reader", "book", "sentiment")
     verdicts = sentiment.verdict(reviews[:, 2].astype(np.float32))
     positive, negative = (

@@ -7,134 +7,459 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('accounts', '0001_initial'),
-        ('catalog', '0003_book_withdrawn'),
+        ("accounts", "0001_initial"),
+        ("catalog", "0003_book_withdrawn"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='NightlyRun',
+            name="NightlyRun",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('status', models.CharField(choices=[('running', 'Running'), ('published', 'Published'), ('retired', 'Retired'), ('failed', 'Failed'), ('damaged', 'Damaged')], default='running', max_length=10)),
-                ('started_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='started')),
-                ('finished_at', models.DateTimeField(null=True, verbose_name='finished')),
-                ('stages', models.JSONField(default=list)),
-                ('message', models.TextField(blank=True)),
-                ('file', models.FileField(blank=True, upload_to='models/')),
-                ('checksum', models.BigIntegerField(default=0)),
-                ('readers', models.IntegerField(default=0, verbose_name='real readers with books')),
-                ('books', models.IntegerField(default=0)),
-                ('uses_simulated', models.BooleanField(default=False, verbose_name='learnt from simulated readers too')),
-                ('uses_ranker', models.BooleanField(default=False, verbose_name='learnt ranker')),
-                ('ndcg', models.FloatField(null=True, verbose_name='NDCG@10')),
-                ('popular_ndcg', models.FloatField(null=True, verbose_name='NDCG@10 of the popular list')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("running", "Running"),
+                            ("published", "Published"),
+                            ("retired", "Retired"),
+                            ("failed", "Failed"),
+                            ("damaged", "Damaged"),
+                        ],
+                        default="running",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "started_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="started"),
+                ),
+                ("finished_at", models.DateTimeField(null=True, verbose_name="finished")),
+                ("stages", models.JSONField(default=list)),
+                ("message", models.TextField(blank=True)),
+                ("file", models.FileField(blank=True, upload_to="models/")),
+                ("checksum", models.BigIntegerField(default=0)),
+                ("readers", models.IntegerField(default=0, verbose_name="real readers with books")),
+                ("books", models.IntegerField(default=0)),
+                (
+                    "uses_simulated",
+                    models.BooleanField(
+                        default=False, verbose_name="learnt from simulated readers too"
+                    ),
+                ),
+                ("uses_ranker", models.BooleanField(default=False, verbose_name="learnt ranker")),
+                ("ndcg", models.FloatField(null=True, verbose_name="NDCG@10")),
+                (
+                    "popular_ndcg",
+                    models.FloatField(null=True, verbose_name="NDCG@10 of the popular list"),
+                ),
             ],
             options={
-                'ordering': ['-pk'],
+                "ordering": ["-pk"],
             },
         ),
         migrations.CreateModel(
-            name='Taste',
+            name="Taste",
             fields=[
-                ('reader', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='taste', serialize=False, to='accounts.reader')),
-                ('uses_personality', models.BooleanField(default=True)),
-                ('uses_place', models.BooleanField(default=True)),
-                ('uses_history', models.BooleanField(default=True)),
-                ('adventure', models.SmallIntegerField(choices=[(0, 'Familiar'), (1, 'Best match'), (2, 'Curious'), (3, 'Adventurous')], default=1)),
-                ('languages', models.JSONField(blank=True, default=list)),
+                (
+                    "reader",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="taste",
+                        serialize=False,
+                        to="accounts.reader",
+                    ),
+                ),
+                ("uses_personality", models.BooleanField(default=True)),
+                ("uses_place", models.BooleanField(default=True)),
+                ("uses_history", models.BooleanField(default=True)),
+                (
+                    "adventure",
+                    models.SmallIntegerField(
+                        choices=[
+                            (0, "Familiar"),
+                            (1, "Best match"),
+                            (2, "Curious"),
+                            (3, "Adventurous"),
+                        ],
+                        default=1,
+                    ),
+                ),
+                ("languages", models.JSONField(blank=True, default=list)),
             ],
         ),
         migrations.CreateModel(
-            name='Thresholds',
+            name="Thresholds",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('paper_preset', models.BooleanField(default=False, help_text='For study: it covers 500 books and overrides the rule settings below.', verbose_name='use the rules paper’s settings')),
-                ('min_readers', models.PositiveIntegerField(default=5, validators=[django.core.validators.MinValueValidator(5), django.core.validators.MaxValueValidator(100000)], verbose_name='fewest readers behind a rule')),
-                ('min_support', models.FloatField(default=0.0001, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)], verbose_name='least support')),
-                ('min_confidence', models.FloatField(default=0.02, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)], verbose_name='least confidence')),
-                ('min_lift', models.FloatField(default=1.2, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(1000)], verbose_name='least lift')),
-                ('half_life_days', models.PositiveIntegerField(default=0, help_text='0 means no fading. Undated ratings never fade.', verbose_name='days in which a rule’s evidence fades by half')),
-                ('long_tail_share', models.FloatField(default=0, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1)], verbose_name='share of the rules’ list kept for little-read books')),
-                ('mine_with_mlxtend', models.BooleanField(default=False, help_text='It finds the same rules as the built-in miner, more slowly.', verbose_name='mine with mlxtend')),
-                ('fills', models.BooleanField(default=True, verbose_name='use Slope-one fills')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "paper_preset",
+                    models.BooleanField(
+                        default=False,
+                        help_text="For study: it covers 500 books and overrides the rule settings below.",
+                        verbose_name="use the rules paper’s settings",
+                    ),
+                ),
+                (
+                    "min_readers",
+                    models.PositiveIntegerField(
+                        default=5,
+                        validators=[
+                            django.core.validators.MinValueValidator(5),
+                            django.core.validators.MaxValueValidator(100000),
+                        ],
+                        verbose_name="fewest readers behind a rule",
+                    ),
+                ),
+                (
+                    "min_support",
+                    models.FloatField(
+                        default=0.0001,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                        verbose_name="least support",
+                    ),
+                ),
+                (
+                    "min_confidence",
+                    models.FloatField(
+                        default=0.02,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                        verbose_name="least confidence",
+                    ),
+                ),
+                (
+                    "min_lift",
+                    models.FloatField(
+                        default=1.2,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(1000),
+                        ],
+                        verbose_name="least lift",
+                    ),
+                ),
+                (
+                    "half_life_days",
+                    models.PositiveIntegerField(
+                        default=0,
+                        help_text="0 means no fading. Undated ratings never fade.",
+                        verbose_name="days in which a rule’s evidence fades by half",
+                    ),
+                ),
+                (
+                    "long_tail_share",
+                    models.FloatField(
+                        default=0,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                        verbose_name="share of the rules’ list kept for little-read books",
+                    ),
+                ),
+                (
+                    "mine_with_mlxtend",
+                    models.BooleanField(
+                        default=False,
+                        help_text="It finds the same rules as the built-in miner, more slowly.",
+                        verbose_name="mine with mlxtend",
+                    ),
+                ),
+                ("fills", models.BooleanField(default=True, verbose_name="use Slope-one fills")),
             ],
             options={
-                'verbose_name': 'thresholds',
-                'verbose_name_plural': 'thresholds',
+                "verbose_name": "thresholds",
+                "verbose_name_plural": "thresholds",
             },
         ),
         migrations.CreateModel(
-            name='BookFlag',
+            name="BookFlag",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('pick', 'Staff pick'), ('never', 'Never suggest')], default='pick', max_length=5)),
-                ('note', models.CharField(blank=True, help_text='Shown with a staff pick.', max_length=200)),
-                ('book', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='flag', to='catalog.book')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("pick", "Staff pick"), ("never", "Never suggest")],
+                        default="pick",
+                        max_length=5,
+                    ),
+                ),
+                (
+                    "note",
+                    models.CharField(
+                        blank=True, help_text="Shown with a staff pick.", max_length=200
+                    ),
+                ),
+                (
+                    "book",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="flag",
+                        to="catalog.book",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'staff pick or never-suggest',
-                'verbose_name_plural': 'staff picks and never-suggest',
+                "verbose_name": "staff pick or never-suggest",
+                "verbose_name_plural": "staff picks and never-suggest",
             },
         ),
         migrations.CreateModel(
-            name='GenreLeaning',
+            name="GenreLeaning",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('extraversion', models.FloatField(default=0, validators=[django.core.validators.MinValueValidator(-1), django.core.validators.MaxValueValidator(1)], verbose_name='extraversion')),
-                ('agreeableness', models.FloatField(default=0, validators=[django.core.validators.MinValueValidator(-1), django.core.validators.MaxValueValidator(1)], verbose_name='agreeableness')),
-                ('conscientiousness', models.FloatField(default=0, validators=[django.core.validators.MinValueValidator(-1), django.core.validators.MaxValueValidator(1)], verbose_name='conscientiousness')),
-                ('emotional_stability', models.FloatField(default=0, validators=[django.core.validators.MinValueValidator(-1), django.core.validators.MaxValueValidator(1)], verbose_name='emotional stability')),
-                ('openness', models.FloatField(default=0, validators=[django.core.validators.MinValueValidator(-1), django.core.validators.MaxValueValidator(1)], verbose_name='openness')),
-                ('is_model_labelled', models.BooleanField(default=False, editable=False, help_text='A language model’s guess at the direction, not a measurement.', verbose_name='model-labelled')),
-                ('genre', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='leaning', to='catalog.genre')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "extraversion",
+                    models.FloatField(
+                        default=0,
+                        validators=[
+                            django.core.validators.MinValueValidator(-1),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                        verbose_name="extraversion",
+                    ),
+                ),
+                (
+                    "agreeableness",
+                    models.FloatField(
+                        default=0,
+                        validators=[
+                            django.core.validators.MinValueValidator(-1),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                        verbose_name="agreeableness",
+                    ),
+                ),
+                (
+                    "conscientiousness",
+                    models.FloatField(
+                        default=0,
+                        validators=[
+                            django.core.validators.MinValueValidator(-1),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                        verbose_name="conscientiousness",
+                    ),
+                ),
+                (
+                    "emotional_stability",
+                    models.FloatField(
+                        default=0,
+                        validators=[
+                            django.core.validators.MinValueValidator(-1),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                        verbose_name="emotional stability",
+                    ),
+                ),
+                (
+                    "openness",
+                    models.FloatField(
+                        default=0,
+                        validators=[
+                            django.core.validators.MinValueValidator(-1),
+                            django.core.validators.MaxValueValidator(1),
+                        ],
+                        verbose_name="openness",
+                    ),
+                ),
+                (
+                    "is_model_labelled",
+                    models.BooleanField(
+                        default=False,
+                        editable=False,
+                        help_text="A language model’s guess at the direction, not a measurement.",
+                        verbose_name="model-labelled",
+                    ),
+                ),
+                (
+                    "genre",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="leaning",
+                        to="catalog.genre",
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'personality of a genre',
-                'verbose_name_plural': 'personality and genres',
+                "verbose_name": "personality of a genre",
+                "verbose_name_plural": "personality and genres",
             },
         ),
         migrations.CreateModel(
-            name='BlockedRule',
+            name="BlockedRule",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('antecedent', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='catalog.book', verbose_name='from')),
-                ('consequent', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='catalog.book', verbose_name='to')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "antecedent",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalog.book",
+                        verbose_name="from",
+                    ),
+                ),
+                (
+                    "consequent",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalog.book",
+                        verbose_name="to",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('antecedent', 'consequent'), name='blocked_once')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("antecedent", "consequent"), name="blocked_once"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
-            name='Offer',
+            name="Offer",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('signal', models.CharField(max_length=20)),
-                ('shown_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ('opened', models.BooleanField(default=False)),
-                ('book', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='offers', to='catalog.book')),
-                ('reader', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='offers', to='accounts.reader')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("signal", models.CharField(max_length=20)),
+                (
+                    "shown_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
+                ("opened", models.BooleanField(default=False)),
+                (
+                    "book",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="offers",
+                        to="catalog.book",
+                    ),
+                ),
+                (
+                    "reader",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="offers",
+                        to="accounts.reader",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('reader', 'book'), name='one_offer')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("reader", "book"), name="one_offer")
+                ],
             },
         ),
         migrations.CreateModel(
-            name='Steer',
+            name="Steer",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('dismiss', 'Not interested'), ('ignore', 'Not used for suggestions'), ('less_author', 'Less of this author'), ('less_genre', 'Less of this genre')], max_length=12)),
-                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='steers', to='catalog.author')),
-                ('book', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='steers', to='catalog.book')),
-                ('genre', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='steers', to='catalog.genre')),
-                ('reader', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='steers', to='accounts.reader')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("dismiss", "Not interested"),
+                            ("ignore", "Not used for suggestions"),
+                            ("less_author", "Less of this author"),
+                            ("less_genre", "Less of this genre"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steers",
+                        to="catalog.author",
+                    ),
+                ),
+                (
+                    "book",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steers",
+                        to="catalog.book",
+                    ),
+                ),
+                (
+                    "genre",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steers",
+                        to="catalog.genre",
+                    ),
+                ),
+                (
+                    "reader",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steers",
+                        to="accounts.reader",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('reader', 'kind', 'book'), name='one_steer_a_book'), models.UniqueConstraint(fields=('reader', 'kind', 'author'), name='one_steer_a_author'), models.UniqueConstraint(fields=('reader', 'kind', 'genre'), name='one_steer_a_genre')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("reader", "kind", "book"), name="one_steer_a_book"
+                    ),
+                    models.UniqueConstraint(
+                        fields=("reader", "kind", "author"), name="one_steer_a_author"
+                    ),
+                    models.UniqueConstraint(
+                        fields=("reader", "kind", "genre"), name="one_steer_a_genre"
+                    ),
+                ],
             },
         ),
     ]

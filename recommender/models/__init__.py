@@ -1,13 +1,12 @@
 from recommender.models.curation import BlockedRule, BookFlag, GenreLeaning, Thresholds
 from recommender.models.runs import NightlyRun
-from recommender.models.taste import Offer, Steer, Taste
+from recommender.models.taste import Steer, Taste
 
 __all__ = [
     "BlockedRule",
     "BookFlag",
     "GenreLeaning",
     "NightlyRun",
-    "Offer",
     "Steer",
     "Taste",
     "Thresholds",

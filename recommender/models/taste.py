@@ -1,7 +1,6 @@
-"""How a reader steers their suggestions, and which ones they were shown."""
+"""How a reader steers their suggestions."""
 
 from django.db import models
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import Reader
@@ -61,19 +60,3 @@ class Steer(models.Model):
     @property
     def subject(self) -> Book | Author | Genre | None:
         return self.book or self.author or self.genre
-
-
-class Offer(models.Model):
-    """The first time that a book was suggested to a reader. Librarians see only totals."""
-
-    reader = models.ForeignKey(Reader, models.CASCADE, related_name="offers", db_index=False)
-    book = models.ForeignKey(Book, models.CASCADE, related_name="offers")
-    signal = models.CharField(max_length=20)
-    shown_at = models.DateTimeField(default=timezone.now, db_index=True)
-    opened = models.BooleanField(default=False)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["reader", "book"], name="one_offer")]
-
-    def __str__(self) -> str:
-        return f"{self.book} ({self.signal})"

@@ -4,14 +4,15 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('catalog', '0002_edition_is_sample'),
+        ("catalog", "0002_edition_is_sample"),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name='book',
-            index=models.Index(condition=models.Q(('withdrawn', True)), fields=['id'], name='withdrawn'),
+            model_name="book",
+            index=models.Index(
+                condition=models.Q(("withdrawn", True)), fields=["id"], name="withdrawn"
+            ),
         ),
     ]

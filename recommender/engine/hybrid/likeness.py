@@ -1,12 +1,11 @@
 """How books relate by the catalogue alone, which is all that a new book has."""
 
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import groupby
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from recommender.engine.data import Catalogue, Floats
 from recommender.engine.hybrid.relations import Alike, Links, Same
@@ -54,12 +53,15 @@ def _topics(matrix: sparse.csr_array) -> Alike:
     shared = matrix[:, np.flatnonzero(np.bincount(matrix.indices) > 1)].astype(np.float32)
     if shared.shape[1] <= DIMENSIONS:
         return _unit(shared.toarray())
+    # scikit-learn takes a second to import, which only the night should pay.
+    randomized_svd = import_module("sklearn.utils.extmath").randomized_svd
     books, sizes, _ = randomized_svd(shared, DIMENSIONS, n_iter=4, random_state=0)
     return _unit(books * sizes * (np.diff(shared.indptr) > 0)[:, np.newaxis])
 
 
 def _unit(vectors: Floats) -> Alike:
-    return Alike((normalize(vectors) if vectors.size else vectors).astype(np.float32))
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return Alike((vectors / np.where(lengths > 0, lengths, 1)).astype(np.float32))
 
 
 def _sequels(catalogue: Catalogue) -> Links:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib import import_module
+from typing import Any
 
-import lightgbm
 import numpy as np
 
 from recommender.engine.data import Flags, Floats, Ints
@@ -45,14 +46,14 @@ class Example:
 def fit(examples: Sequence[Example], settings: Settings) -> str:
     """The trees, as LightGBM's text."""
     features = np.concatenate([example.features for example in examples])
-    table = lightgbm.Dataset(
+    table = _lightgbm().Dataset(
         features,
         np.concatenate([example.liked for example in examples]),
         group=[len(example.books) for example in examples],
         init_score=BLEND_SHARE * blend.score(features),
     )
     parameters = PARAMETERS | {"num_threads": settings.threads, "seed": settings.seed}
-    return lightgbm.train(parameters, table, settings.trees).model_to_string()
+    return str(_lightgbm().train(parameters, table, settings.trees).model_to_string())
 
 
 def score(trees: str, features: Floats) -> Floats:
@@ -64,5 +65,19 @@ def score(trees: str, features: Floats) -> Floats:
 
 
 @lru_cache(maxsize=2)
-def _booster(trees: str) -> lightgbm.Booster:
-    return lightgbm.Booster(model_str=trees)
+def _booster(trees: str) -> Any:
+    return _lightgbm().Booster(model_str=trees)
+
+
+def is_available() -> bool:
+    """LightGBM needs the system's OpenMP library, which a fresh machine may lack."""
+    try:
+        _lightgbm()
+    except OSError:
+        return False
+    return True
+
+
+def _lightgbm() -> Any:
+    # It takes over a second to import, which a library without a ranker should not pay.
+    return import_module("lightgbm")
