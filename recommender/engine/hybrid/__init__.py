@@ -17,9 +17,8 @@ from recommender.engine.hybrid.model import STAGES, Model, fit
 from recommender.engine.hybrid.new_accounts import admitted
 from recommender.engine.hybrid.settings import Settings
 from recommender.engine.hybrid.signals import Data
-from recommender.engine.hybrid.stars import predict
 from recommender.engine.hybrid.steering import Steering
-from recommender.engine.hybrid.suggestions import Suggestion, rank, score, suggest
+from recommender.engine.hybrid.suggestions import Suggestion, predict, rank, score, suggest
 from recommender.engine.hybrid.training import Validation
 
 __all__ = [

@@ -28,7 +28,7 @@ FROM_BOOK = {
     "trending": 0.3,
     "rules": 0.3,
     "near_readers": 0.2,
-    "circle": 0.9,
+    "circle": 0.4,
     "personality": 0.3,
     "sought": 1.0,
     "reviews": 0.1,

@@ -1,6 +1,7 @@
 """What each signal could truthfully say of a book, before it is known to have mattered."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -116,13 +117,25 @@ class Claims:
         for place in best(cosine * (cosine >= SIMILAR_COSINE) * self.liked_lately, 1):
             yield evidence.SimilarDescription(int(self.history.book[place]))
 
+    def _context(self, book: int) -> Evidence | None:
+        """Context's reason, leaving aside what it says of the book to every reader."""
+        model, by_book = self.model.signals.context, self.taste.by_book
+        lift = by_book["circle"][book] * model.settings.circle_weight
+        rival = max(
+            by_book["sought"][book], by_book["personality"][book] * model.settings.genre_weight
+        )
+        settings = replace(model.settings, review_weight=0, circle_weight=0)
+        if lift > rival:
+            settings = replace(settings, circle_weight=np.inf)
+        return context.explain(replace(model, settings=settings), self.taste.without_history, book)
+
     def _from_others(self, signal: str, book: int) -> Evidence | None:
         signals = self.model.signals
         match signal:
             case "readers":
                 return self.taste.near_readers.evidence(book)
             case "context":
-                return context.explain(signals.context, self.taste.without_history, book)
+                return self._context(book)
             case "trending" if (likes := int(signals.standing.recent_likes[book])) >= MIN_READERS:
                 return evidence.Trending(likes, TRENDING_DAYS)
             case "popular":

@@ -101,13 +101,14 @@ class Taste:
         weights = signals.context.settings
         answers = (profile.age_group, profile.gender, profile.city, profile.country)
         answered = np.max(answers) >= 0 or not np.isnan(profile.traits).all()
+        circle = terms["circle"] * (signals.everyone.sum() / (terms["circle"].sum() or 1))
         near = self.near_readers.scores
         return {name: getattr(signals.standing, name) for name in STANDING} | {
             "book_bias": signals.slope_one.bias.book,
             "age": signals.likeness.age,
             "rules": rules.score(signals.rules, self.reader.history),
             "near_readers": near / (near.max(initial=0) or 1),
-            "circle": (terms["circle"] - signals.everyone) * np.float32(answered),
+            "circle": (circle - signals.everyone) * np.float32(answered),
             "personality": terms["genre"],
             "sought": weights.similar_weight * terms["similar"]
             + weights.search_weight * terms["search"]

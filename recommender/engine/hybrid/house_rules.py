@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from recommender.engine.data import Catalogue, Flags, Floats, Ints
 
@@ -108,7 +109,7 @@ def _overlapping(books: Books, mine: Ints) -> Flags:
     return overlaps
 
 
-def _least(series: Ints, among: Ints, values: Floats) -> Floats:
+def _least(series: Ints, among: NDArray[np.integer], values: Floats) -> Floats:
     """Per book: the least value of those `among` that are in its series, or infinity."""
     least = np.full(series.max(initial=0) + 2, np.inf, dtype=np.float32)
     among = among[series[among] >= 0]

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from recommender.engine.data import Flags
+from recommender.engine.data import Flags, Floats
 from recommender.engine.hybrid import house_rules, likeness, signals, training
 from recommender.engine.hybrid.settings import Settings
 from recommender.engine.hybrid.signals import Data, Progress
 
 DEFAULTS = Settings()
-# In order. "ranker" is skipped where none is trained.
+# In order. "examples" and "ranker" are skipped where there is nothing to learn.
 STAGES = ("catalogue", "rehearsal", "examples", "ranker", "rules", "slope-one", "context", "links")
 
 
@@ -24,6 +24,7 @@ class Model:
     # Empty where the fixed blend serves.
     trees: str
     validation: training.Validation
+    star_weights: Floats
     # Books by genres, ones.
     genres: sparse.csr_array
     # Books by readers, for the counts in reasons: 1 for read, 2 for liked.
@@ -46,13 +47,23 @@ def fit(
     progress("catalogue")
     alike, books = likeness.fit(data.catalogue), house_rules.Books.of(data.catalogue)
     progress("rehearsal")
-    trees, validation = training.train(
-        training.Rehearsal(data, alike, books, settings), last_gain, progress
-    )
+    rehearsal = training.Rehearsal(data, alike, books, settings)
+    star_weights = rehearsal.star_weights()
+    trees, validation = training.train(rehearsal, last_gain, progress)
+    # Its signals take as much memory as those that are about to be fitted.
+    del rehearsal
     fitted = signals.fit(data, alike, settings, progress)
     rows = data.interactions
     readings = rows.matrix(rows.liked + np.float32(1)).astype(np.int8).T.tocsr()
     baskets = int(np.count_nonzero(np.bincount(rows.reader[rows.liked])))
     return Model(
-        settings, fitted, books, trees, validation, data.catalogue.genres, readings, baskets
+        settings,
+        fitted,
+        books,
+        trees,
+        validation,
+        star_weights,
+        data.catalogue.genres,
+        readings,
+        baskets,
     )

@@ -10,13 +10,15 @@ import numpy as np
 
 from recommender.engine.data import Flags, Floats, Ints
 from recommender.engine.hybrid import blend
-from recommender.engine.hybrid.features import FEATURES
+from recommender.engine.hybrid.features import COLUMN, FEATURES
 from recommender.engine.hybrid.settings import Settings
 
 # More of these never lowers a score, so that what they cite cannot have held a book back.
 RISING = ("rules", "near_readers", "circle", "personality", "trending", "liked")
 # The share of the blend's score that the trees start from.
 BLEND_SHARE = 0.5
+# Searches, views and wishes are hidden from the rehearsal, so no tree can learn their worth.
+SOUGHT_WEIGHT = 1.5
 PARAMETERS = {
     "objective": "lambdarank",
     "lambdarank_truncation_level": 20,
@@ -58,10 +60,11 @@ def fit(examples: Sequence[Example], settings: Settings) -> str:
 
 def score(trees: str, features: Floats) -> Floats:
     """With no trees, the fixed blend."""
+    sought: Floats = SOUGHT_WEIGHT * features[:, COLUMN["sought"]].clip(max=1)
     if not trees or not len(features):
-        return blend.score(features)
+        return blend.score(features) + sought
     correction = np.asarray(_booster(trees).predict(features, num_threads=1), dtype=np.float32)
-    return correction + BLEND_SHARE * blend.score(features)
+    return correction + BLEND_SHARE * blend.score(features) + sought
 
 
 @lru_cache(maxsize=2)

@@ -26,6 +26,9 @@ class Reason:
     evidence: Evidence
 
 
+NO_REASON = Reason("", Discovery())
+
+
 def contributions(model: Model, features: Floats, shown: Ints) -> Floats:
     """The `shown` rows of all candidates by `SIGNALS`: how far the score falls without each."""
     without = np.median(features, axis=0) * ALWAYS_THERE
@@ -60,7 +63,7 @@ def find(
             # A claim that names no book was tested when its signal was taken away.
             if falls[trial] > CLEAR_FALL or not cited[trial]:
                 reasons.setdefault(*trials[trial])
-    return [reasons.get(row, Reason("", Discovery())) for row in range(len(books))]
+    return [reasons.get(row, NO_REASON) for row in range(len(books))]
 
 
 def _next_claims(claims: Claims, untried: list[int], book: int, pairs: Floats) -> list[Reason]:

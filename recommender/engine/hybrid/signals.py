@@ -72,6 +72,6 @@ def fit(
         circles,
         links.fit(interactions, settings, data.blocked),
         books,
-        standing.fit(interactions, books),
+        standing.fit(interactions, books, near.bias.book),
         context.terms(circles, context.Reader.of())["circle"],
     )

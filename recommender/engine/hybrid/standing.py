@@ -33,10 +33,12 @@ class Model:
     clock: Floats
     author_read: Floats
     author_share: Floats
+    # The stars above the mean of its author's other books, as far as its own are in doubt.
+    author_bias: Floats
     fame: Alike
 
 
-def fit(interactions: Interactions, books: likeness.Model) -> Model:
+def fit(interactions: Interactions, books: likeness.Model, bias: Floats) -> Model:
     n_books, liked = interactions.n_books, interactions.liked
 
     def total(values: ArrayLike) -> Floats:
@@ -44,8 +46,8 @@ def fit(interactions: Interactions, books: likeness.Model) -> Model:
 
     def mean(values: ArrayLike, shrink: float) -> Floats:
         column = np.asarray(values, dtype=np.float32)
-        usual = column.sum() / max(1, len(column))
-        return usual + shrunk_means(interactions.book, column - usual, n_books, shrink)
+        usual = float(column.sum()) / max(1, len(column))
+        return shrunk_means(interactions.book, column - usual, n_books, shrink) + np.float32(usual)
 
     readers = np.bincount(interactions.book, minlength=n_books).astype(np.int32)
     recent_likes = total(liked & (interactions.age_days <= TRENDING_DAYS))
@@ -56,6 +58,8 @@ def fit(interactions: Interactions, books: likeness.Model) -> Model:
     clock = np.minimum.accumulate(books.age[interactions.book] - offset) + offset
     everything = np.arange(n_books, dtype=np.int32)
     by_author = np.maximum(books.author.spread(everything, readers.astype(np.float32)), readers)
+    by_others = books.author.spread(everything, bias * readers) - bias * readers
+    others_bias = by_others * (by_author > readers) / (by_author - readers + 10)
     books_since = np.log1p(since) * ordered
     return Model(
         readers,
@@ -70,6 +74,7 @@ def fit(interactions: Interactions, books: likeness.Model) -> Model:
         mean(clock * ordered, shrink=2),
         _relative(by_author),
         ((readers + 0.5) / (by_author + 1)).astype(np.float32),
+        (others_bias * 10 / (readers + 10)).astype(np.float32),
         likeness.closeness(np.log(readers + 3, dtype=np.float32)),
     )
 

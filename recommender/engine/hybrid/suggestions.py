@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.engine import context
-from recommender.engine.data import Floats, Ints
+from recommender.engine import context, slope_one
+from recommender.engine.data import Floats, History, Ints, Profiles
 from recommender.engine.hybrid import blend, house_rules, ranker, reasons, stars
-from recommender.engine.hybrid.evidence import Discovery, Evidence
+from recommender.engine.hybrid.evidence import Evidence
 from recommender.engine.hybrid.features import SIGNALS, Taste
 from recommender.engine.hybrid.house_rules import NO_LIMITS, Limits
 from recommender.engine.hybrid.model import Model
@@ -47,12 +47,10 @@ def suggest(
         added = reasons.contributions(model, ranking.features, shown)
         found = reasons.find(model, taste, books, ranking.pairs[shown], scores, added)
     else:
-        added = np.outer(
-            context.score(model.signals.context, reader)[books], np.equal(SIGNALS, "context")
-        )
+        added = np.outer(scores, np.equal(SIGNALS, "context"))
         found = _newcomer_reasons(model, reader, books)
-    predicted = stars.adjusted(
-        model.signals, reader.history, books, taste.near_readers.stars[books]
+    predicted = stars.predict(
+        model.signals, model.star_weights, reader.history, books, taste.near_readers.stars
     )
     return [
         Suggestion(
@@ -85,6 +83,12 @@ def score(model: Model, reader: context.Reader, books: Ints) -> Floats:
         return _newcomer_scale(context.score(model.signals.context, reader)[books])
     taste = Taste(model.signals, reader)
     return ranker.score(model.trees, taste.features(books, taste.pairs(books), taste.everything))
+
+
+def predict(model: Model, history: History, profile: Profiles, books: Ints) -> Floats:
+    """The stars that the reader would give."""
+    near = slope_one.estimate(model.signals.slope_one, history, profile).stars
+    return stars.predict(model.signals, model.star_weights, history, books, near)
 
 
 class _Ranking:
@@ -123,10 +127,5 @@ def _newcomer_scale(scores: Floats) -> Floats:
 
 
 def _newcomer_reasons(model: Model, reader: context.Reader, books: Ints) -> list[reasons.Reason]:
-    found = []
     explained = context.explain_all(model.signals.context, reader, books.tolist())
-    for evidence in explained:
-        found.append(
-            reasons.Reason("context", evidence) if evidence else reasons.Reason("", Discovery())
-        )
-    return found
+    return [reasons.Reason("context", found) if found else reasons.NO_REASON for found in explained]

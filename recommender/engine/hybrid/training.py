@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 
 from recommender.engine import context, measures, popular, split
-from recommender.engine.data import History, Interactions, Ints, Profiles, best
-from recommender.engine.hybrid import blend, house_rules, likeness, ranker, signals
+from recommender.engine.data import Floats, History, Interactions, Ints, Profiles, best
+from recommender.engine.hybrid import blend, house_rules, likeness, ranker, signals, stars
 from recommender.engine.hybrid.features import Taste
 from recommender.engine.hybrid.settings import Settings
 from recommender.engine.hybrid.signals import Data, Progress
@@ -17,6 +17,7 @@ Outcome = Literal[
     "ranker", "switched off", "too little history", "below the blend", "below the last"
 ]
 VALIDATION_SHARE = 0.2
+STAR_READERS = 1500
 # One reader in so many also stands in for a newcomer, with only a few of their liked books.
 NEWCOMER_EVERY = 3
 NEWCOMER_BOOKS = (1, 2, 3, 5, 5, 8)
@@ -24,7 +25,7 @@ NEWCOMER_BOOKS = (1, 2, 3, 5, 5, 8)
 
 @dataclass(frozen=True)
 class Validation:
-    """NDCG@10 on the latest books of readers whom the ranker did not learn from. NaN if untried."""
+    """NDCG@10 on the latest books of readers whom the ranker did not learn from. 0 if untried."""
 
     # "ranker" where it serves; otherwise why the fixed blend does.
     outcome: Outcome
@@ -41,7 +42,7 @@ class Validation:
     @property
     def gain(self) -> float:
         """Of what serves, over popular: 0.5 is half as good again."""
-        return self.ndcg / self.popular - 1 if self.popular else float("nan")
+        return self.ndcg / self.popular - 1 if self.popular else 0.0
 
 
 class Rehearsal:
@@ -59,6 +60,17 @@ class Rehearsal:
         )
         earlier = replace(data, interactions=self.past, activity=activity)
         self.signals = signals.fit(earlier, alike, settings)
+        readers = measures.judged_readers(self.future)
+        readers = readers[np.diff(self.past.starts)[readers] > 0]
+        # One draw per reader, so that much the same readers judge every night's ranker.
+        luck = np.random.default_rng(settings.seed).random(self.past.n_readers)
+        # Those with a past to go by and a liked book to find.
+        self.readers = readers[np.argsort(luck[readers])]
+
+    def star_weights(self) -> Floats:
+        raters = np.unique(self.future.reader[self.future.rated])
+        raters = np.random.default_rng(self.settings.seed).permutation(raters)[:STAR_READERS]
+        return stars.fit(self.signals, self.past, self.future, raters)
 
     def example(self, reader: int, history: History | None = None) -> ranker.Example:
         past, future = self.past.history(reader), self.future.history(reader)
@@ -106,17 +118,20 @@ def train(
 ) -> tuple[str, Validation]:
     """The trees, or none where the fixed blend is to serve."""
     settings = rehearsal.settings
-    readers = measures.judged_readers(rehearsal.future)
-    readers = readers[np.diff(rehearsal.past.starts)[readers] > 0]
-    readers = np.random.default_rng(settings.seed).permutation(readers)
+    readers = rehearsal.readers
     n_judges = min(settings.validation_readers, int(np.ceil(len(readers) * VALIDATION_SHARE)))
     judges, teachers = readers[:n_judges], readers[n_judges:][: settings.training_readers]
+
+    if not n_judges:
+        return "", Validation("too little history", 0, 0.0, 0.0, 0.0)
 
     progress("examples")
     trials = [rehearsal.example(reader) for reader in judges.tolist()]
     baseline = rehearsal.ndcg({reader: rehearsal.most_liked(reader) for reader in judges.tolist()})
-    fixed = measures.mean(rehearsal.ndcg(rehearsal.ranked("", trials)))
-    result = Validation("switched off", n_judges, measures.mean(baseline), fixed, float("nan"))
+    fixed = rehearsal.ndcg(rehearsal.ranked("", trials))
+    result = Validation(
+        "switched off", n_judges, measures.mean(baseline), measures.mean(fixed), 0.0
+    )
     if not settings.use_ranker:
         return "", result
     lessons = [example for example in rehearsal.lessons(teachers) if example.liked.any()]
@@ -135,9 +150,9 @@ def train(
 
 
 def _clearly_below(values: measures.Doubles, expected: measures.Doubles) -> bool:
-    """By three standard errors, since the last gain was measured with an error as large."""
+    """By two standard errors."""
     gaps = values - expected
-    return bool(gaps.mean() + 3 * gaps.std() / np.sqrt(len(gaps)) < 0)
+    return bool(gaps.mean() + 2 * gaps.std() / np.sqrt(len(gaps)) < 0)
 
 
 def _profile(profiles: Profiles, reader: int) -> Profiles:
