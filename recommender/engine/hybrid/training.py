@@ -12,6 +12,7 @@ from recommender.engine.hybrid import blend, house_rules, likeness, ranker, sign
 from recommender.engine.hybrid.features import Taste
 from recommender.engine.hybrid.settings import Settings
 from recommender.engine.hybrid.signals import Data, Progress
+from recommender.engine.measures import Doubles
 
 Outcome = Literal[
     "ranker", "switched off", "too little history", "below the blend", "below the last"
@@ -96,7 +97,7 @@ class Rehearsal:
                 picks = (liked if turn % 2 else chance.permutation(liked))[-few:]
                 yield self.example(reader, past.where(np.isin(np.arange(len(past.book)), picks)))
 
-    def ndcg(self, lists: measures.Lists) -> measures.Doubles:
+    def ndcg(self, lists: measures.Lists) -> Doubles:
         judged: Interactions = self.future.where(np.isin(self.future.reader, list(lists)))
         return measures.ranking(lists, judged).ndcg
 
@@ -141,18 +142,20 @@ def train(
     progress("ranker")
     trees = ranker.fit(lessons, settings)
     learnt = rehearsal.ndcg(rehearsal.ranked(trees, trials))
-    result = replace(result, outcome="ranker", ranker=measures.mean(learnt))
-    if result.ranker < result.blend:
-        return "", replace(result, outcome="below the blend")
-    if last_gain is not None and _clearly_below(learnt, baseline * (1 + last_gain)):
-        return "", replace(result, outcome="below the last")
-    return trees, result
+    outcome = verdict(learnt, fixed, baseline, last_gain)
+    result = replace(result, outcome=outcome, ranker=measures.mean(learnt))
+    return trees if outcome == "ranker" else "", result
 
 
-def _clearly_below(values: measures.Doubles, expected: measures.Doubles) -> bool:
-    """By two standard errors."""
-    gaps = values - expected
-    return bool(gaps.mean() + 2 * gaps.std() / np.sqrt(len(gaps)) < 0)
+def verdict(learnt: Doubles, fixed: Doubles, baseline: Doubles, last_gain: float | None) -> Outcome:
+    """From each judge's NDCG under the ranker, the blend and popular."""
+    if learnt.mean() < fixed.mean():
+        return "below the blend"
+    if last_gain is not None:
+        gaps = learnt - baseline * (1 + last_gain)
+        if gaps.mean() + 2 * gaps.std() / np.sqrt(len(gaps)) < 0:
+            return "below the last"
+    return "ranker"
 
 
 def _profile(profiles: Profiles, reader: int) -> Profiles:

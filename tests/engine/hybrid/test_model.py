@@ -20,8 +20,6 @@ from tests.engine.histories import (
 from tests.engine.hybrid.libraries import SETTINGS, data, reader, town, town_model
 from tests.engine.test_contract import stored
 
-QUICK = replace(SETTINGS, training_readers=120, min_training_readers=50)
-
 
 def check_small(readers, n_books, stars):
     model = stored(hybrid.fit(data(library(readers, n_books, age_days=3))))
@@ -74,15 +72,28 @@ def test_a_second_night_gives_the_same_lists_once_stored():
 
 
 @pytest.mark.parametrize(
-    ("changes", "last_gain", "outcome"),
+    ("blend", "last_gain", "outcome"),
     [
-        ({"use_ranker": False}, None, "switched off"),
-        ({"min_training_readers": 500}, None, "too little history"),
-        ({}, 100, "below the last"),
+        (0.1, None, "ranker"),
+        (0.1, 2.1, "ranker"),
+        (0.1, 3, "below the last"),
+        (0.2, None, "below the blend"),
     ],
 )
-def test_the_blend_serves_and_says_why(changes, last_gain, outcome):
-    model = hybrid.fit(town(), replace(QUICK, **changes), last_gain)
+def test_a_ranker_gives_way_only_when_it_is_worse(blend, last_gain, outcome):
+    learnt = np.tile([0, 0.3], 200)
+    assert training.verdict(learnt, np.full(400, blend), np.full(400, 0.05), last_gain) == outcome
+
+
+@pytest.mark.parametrize(
+    ("changes", "outcome"),
+    [
+        ({"use_ranker": False}, "switched off"),
+        ({"training_readers": 20}, "too little history"),
+    ],
+)
+def test_the_blend_serves_and_says_why(changes, outcome):
+    model = hybrid.fit(town(), replace(SETTINGS, validation_readers=20, **changes))
     assert (model.trees, model.validation.outcome) == ("", outcome)
     assert model.validation.ndcg == model.validation.blend > model.validation.popular
     assert 2 in hybrid.rank(model, reader(loving(0, 1)), 3)
