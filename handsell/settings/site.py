@@ -22,7 +22,6 @@ INSTALLED_APPS = [
     "library.lending",
     "library.browse",
     "library.imports",
-    "library.starter",
     "recommender",
     "unfold",
     "unfold.contrib.filters",

@@ -2,21 +2,22 @@
 
 from typing import TypeVar
 
-from django.db.models import Exists, ManyToOneRel, Model, OuterRef, QuerySet
+from django.db.models import Exists, ManyToOneRel, Model, OuterRef, Q, QuerySet
 
 Row = TypeVar("Row", bound=Model)
 
-# Worked out from other rows, so nobody loses anything with them.
-DERIVED_MODELS = frozenset({"search.SearchEntry"})
+# Rows that the library worked out by itself, so nobody loses anything with them.
+DERIVED_ROWS = {
+    "search.SearchEntry": Q(pk__isnull=False),
+    "recommender.Offer": Q(opened=False),
+    "recommender.GenreLeaning": Q(is_model_labelled=True),
+}
 
 
 def unreferenced(rows: QuerySet[Row], *, apart_from: tuple[type[Model], ...] = ()) -> QuerySet[Row]:
     # Hidden relations include `related_name="+"` and both sides of every many-to-many table.
     for relation in rows.model._meta.get_fields(include_hidden=True):
-        if not isinstance(relation, ManyToOneRel):
-            continue
-        model = relation.field.model
-        if model not in apart_from and model._meta.label not in DERIVED_MODELS:
+        if isinstance(relation, ManyToOneRel) and (model := relation.field.model) not in apart_from:
             pointing = model._base_manager.filter(**{relation.field.name: OuterRef("pk")})
-            rows = rows.exclude(Exists(pointing))
+            rows = rows.exclude(Exists(pointing.exclude(DERIVED_ROWS.get(model._meta.label, Q()))))
     return rows

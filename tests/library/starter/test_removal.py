@@ -8,25 +8,38 @@ from django.utils import timezone
 from accounts.models import Reader, User
 from library.catalog.models import Book, BookSource, Edition
 from library.catalog.search.models import LatestWrite
+from library.jobs.models import Job
 from library.lending.models import Loan
 from library.reading.models import Review, Shelf
 from library.reading.ratings import rate
 from library.shop.models import CartItem, Order, Payment
 from library.starter.loading import create_sample_reader
 from library.starter.removal import remove_starter_library
-from tests.factories import make_book, make_edition, make_member
+from recommender.store import current_version
+from tests.factories import make_book, make_edition, make_member, titles
 
 
 def test_an_unused_starter_library_leaves_no_row_behind(starter):
     create_sample_reader(make_member().user)
+    call_command("nightly", verbosity=0)
     out = io.StringIO()
 
     call_command("remove_starter_library", stdout=out)
 
     assert out.getvalue().startswith("Removed 13 simulated readers and 370 books. Kept 0 ")
     ours = [model for model in apps.get_models() if model.__module__.startswith(("library", "acc"))]
-    ours.remove(LatestWrite)
-    assert [model for model in ours if model._base_manager.exists()] == []
+    assert [model for model in ours if model._base_manager.exists()] == [Job, LatestWrite]
+
+
+def test_suggestions_forget_the_simulated_readers(starter, reader, client):
+    own = make_book()
+    call_command("nightly", verbosity=0)
+    assert len(titles(client.get("/for-you/"))) == 15
+
+    call_command("remove_starter_library", stdout=io.StringIO())
+
+    assert titles(client.get("/for-you/")) == [own.title]
+    assert [cohort.is_simulated for cohort in current_version().cohorts] == [False]
 
 
 def test_books_that_real_data_refers_to_are_kept(starter, reader, librarian):

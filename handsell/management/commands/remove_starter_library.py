@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand
+from django.core.management import BaseCommand, call_command
 
 from library.starter.removal import remove_starter_library
 
@@ -14,3 +14,6 @@ class Command(BaseCommand):
             f"Removed {removal.readers} simulated readers and {removal.books_removed} books. "
             f"Kept {removal.books_kept} books that real data refers to."
         )
+        if removal.readers:
+            # The version that serves would go on choosing books that are gone.
+            call_command("nightly", verbosity=options["verbosity"], stdout=self.stdout)
