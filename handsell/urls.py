@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("library.reading.urls")),
     path("", include("library.shop.urls")),
     path("", include("library.lending.urls")),
+    path("", include("library.ebooks.urls")),
     path("", include("library.imports.urls")),
     path("", include("recommender.urls")),
     path("", include("accounts.urls")),

@@ -20,6 +20,7 @@ INSTALLED_APPS = [
     "library.reading",
     "library.shop",
     "library.lending",
+    "library.ebooks",
     "library.browse",
     "library.imports",
     "recommender",

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from library.imports import limits
 from library.imports.formats import calibre, goodreads, handsell, storygraph
+from library.imports.formats.ebook import read_ebook
 from library.imports.formats.marc import read_marc
 from library.imports.formats.marcxml import read_marcxml
 from library.imports.records import BookRecord, Failure, HistoryRecord, UnreadableFileError
@@ -31,6 +32,8 @@ BOOK_FORMATS: dict[str, Callable[[Path], Iterable[BookRecord | Failure]]] = {
     ".dat": read_marc,
     ".xml": read_marcxml,
     ".marcxml": read_marcxml,
+    ".epub": read_ebook,
+    ".pdf": read_ebook,
 }
 
 

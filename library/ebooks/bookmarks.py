@@ -1,0 +1,53 @@
+"""Keeping a reader's place, from the first page to the next book."""
+
+import math
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from accounts.models import Reader
+from library.catalog.models import Book, Edition
+from library.ebooks.access import open_to
+from library.ebooks.models import Bookmark
+from library.reading.statuses import Status, books_with_status, set_status, status_of
+
+
+@transaction.atomic
+def save_place(
+    reader: Reader, edition: Edition, chapter: int, offset: float, progress: float
+) -> Bookmark:
+    """Starting a book shelves it as being read. Looking into a finished one leaves it finished."""
+    place = {"chapter": chapter, "offset": offset, "progress": progress}
+    bookmark, is_new = reader.bookmarks.update_or_create(edition=edition, defaults=place)
+    if is_new and status_of(reader, edition.book) != Status.READ:
+        set_status(reader, edition.book, Status.READING)
+    return bookmark
+
+
+@transaction.atomic
+def finish(reader: Reader, edition: Edition) -> None:
+    set_status(reader, edition.book, Status.READ)
+    reader.bookmarks.filter(edition=edition).delete()
+
+
+def in_progress(reader: Reader) -> QuerySet[Bookmark]:
+    """Latest first, of the books that they are reading and can still open."""
+    bookmarks = reader.bookmarks.filter(
+        edition__in=open_to(reader).filter(may_read=True).values("pk"),
+        edition__book__in=reader.readings.filter(status=Status.READING).values("book"),
+    )
+    return bookmarks.select_related("edition__book").order_by("-moved_at")
+
+
+def next_in_series(reader: Reader | None, book: Book) -> Book | None:
+    """The next volume that they have not read: not a box set, nor a novella in between."""
+    if book.series is None or book.series_end is None:
+        return None
+    later = Book.objects.listed().filter(
+        series=book.series,
+        series_start__gte=math.floor(book.series_end) + 1,
+        series_end=F("series_start"),
+    )
+    if reader:
+        later = later.exclude(pk__in=books_with_status(reader, Status.READ).values("pk"))
+    return later.in_series_order().first()

@@ -1,0 +1,43 @@
+"""The markup that a chapter may keep. Any other element keeps its text, as a <span>."""
+
+
+def _names(text: str) -> set[str]:
+    return set(text.split())
+
+
+TAGS = _names("""
+    a abbr b bdi bdo blockquote br caption cite code dd del dfn div dl dt em figcaption figure
+    h1 h2 h3 h4 h5 h6 hgroup hr i img ins kbd li mark ol p pre q rb rp rt ruby s samp small span
+    strong sub sup table tbody td tfoot th thead time tr u ul var wbr
+    math mfrac mi mn mo mover mroot mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext
+    mtr munder munderover semantics
+""")
+VOID = _names("br hr img wbr")
+NOT_TEXT = _names("head script style template annotation annotation-xml col colgroup")
+# Landmarks, too, belong to the page around the chapter.
+RENAMED = dict.fromkeys(
+    _names("""
+        html body address article aside center details fieldset footer form header main nav
+        section summary
+    """),
+    "div",
+) | {"tt": "code", "strike": "s"}
+
+COPIED = ("dir", "title", "colspan", "rowspan", "start", "value", "display")
+ATTRIBUTES = {
+    "*": {"id", "class", "lang", "dir", "title"},
+    "a": {"href"},
+    "img": {"src", "alt"},
+    "td": {"colspan", "rowspan"},
+    "th": {"colspan", "rowspan"},
+    "ol": {"start"},
+    "li": {"value"},
+    "math": {"display"},
+}
+
+SEMANTICS = {
+    "noteref": "noteref",
+    **dict.fromkeys(("footnote", "endnote", "rearnote", "note"), "note"),
+}
+SVG_TEXT = _names("text title desc foreignobject")
+SVG_SHAPES = _names("path rect circle ellipse line polyline polygon")

@@ -1,0 +1,27 @@
+"""A PDF is for download only, so all that is read of it is what it says of itself."""
+
+from typing import IO
+
+from django.utils.translation import gettext as _
+from pypdf import PdfReader
+from pypdf.errors import FileNotDecryptedError
+
+from library.ebooks.details import Details
+from library.ebooks.limits import BadBookError
+
+
+def read_pdf(file: IO[bytes]) -> Details:
+    try:
+        pdf = PdfReader(file)
+        about = pdf.metadata
+        return Details(
+            title=str((about and about.title) or ""),
+            authors=(str(about.author),) if about and about.author else (),
+            language=str(pdf.root_object.get("/Lang", "")),
+            pages=len(pdf.pages),
+        )
+    except (FileNotDecryptedError, NotImplementedError) as error:
+        raise BadBookError(_("The PDF is locked with a password or DRM.")) from error
+    # A damaged PDF can end in nearly any exception.
+    except Exception as error:
+        raise BadBookError(_("The file is damaged, or is not a PDF.")) from error

@@ -1,0 +1,176 @@
+"""The reading room."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.access import View, current_reader
+from accounts.models import Reader
+from accounts.pages import is_htmx, return_url
+from accounts.refusals import Refusal
+from library.ebooks import bookmarks, limits
+from library.ebooks.access import open_to
+from library.ebooks.downloads import download_response
+from library.ebooks.epub.chapters import Addresses, anchor, read_chapter
+from library.ebooks.epub.contents import read_contents
+from library.ebooks.epub.package import Epub
+from library.ebooks.forms import LookForm, PlaceForm
+from library.ebooks.limits import BadBookError
+from library.reading.ratings import own_stars
+
+# An SVG that is opened in a tab of its own is a document, and could otherwise run scripts.
+IMAGE_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; sandbox"
+A_YEAR = 365 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class OpenBook:
+    reader: Reader | None
+    # A row of `open_to`.
+    edition: Any
+    epub: Epub
+
+    def address(self, name: str, *arguments: int) -> str:
+        return reverse(f"ebooks:{name}", args=[self.edition.pk, *arguments])
+
+    def check_chapter(self, number: int) -> None:
+        if not 1 <= number <= len(self.epub.chapters):
+            raise Http404
+
+    def keep_place(self, number: int, offset: float) -> None:
+        if self.reader:
+            progress = self.epub.share_before(number, offset)
+            bookmarks.save_place(self.reader, self.edition, number, offset, progress)
+
+
+def with_open_book(view: Callable[..., HttpResponse]) -> View:
+    @wraps(view)
+    def opened(request: HttpRequest, pk: int, **arguments: Any) -> HttpResponse:
+        reader = current_reader(request)
+        edition = open_to(reader).filter(pk=pk, may_read=True).first()
+        if edition is None:
+            return _not_theirs(request)
+        try:
+            with edition.file.open("rb") as file:
+                return view(request, OpenBook(reader, edition, Epub(file)), **arguments)
+        except (BadBookError, FileNotFoundError) as error:
+            raise Refusal(_("This book’s file cannot be read. Please tell a librarian.")) from error
+
+    return opened
+
+
+def _not_theirs(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated or request.method == "POST":
+        raise Http404
+    return redirect_to_login(request.get_full_path())
+
+
+@require_safe
+@with_open_book
+def read(request: HttpRequest, book: OpenBook) -> HttpResponse:
+    bookmark = book.reader and book.reader.bookmarks.filter(edition=book.edition).first()
+    number = min(bookmark.chapter, len(book.epub.chapters)) if bookmark else 1
+    return redirect(book.address("chapter", number))
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+@with_open_book
+def chapter(request: HttpRequest, book: OpenBook, number: int) -> HttpResponse:
+    book.check_chapter(number)
+    epub, reader = book.epub, book.reader
+    here = reader and reader.bookmarks.filter(edition=book.edition, chapter=number).first()
+    # Looking up a note is not moving on.
+    keeps_place = reader is not None and "note" not in request.GET
+    if keeps_place and not here:
+        book.keep_place(number, 0)
+    addresses = Addresses(
+        chapter=lambda other: book.address("chapter", other),
+        image=lambda index: book.address("image", index),
+    )
+    contents = read_contents(epub)
+    begun = [heading for heading in contents if heading.chapter <= number]
+    context = {
+        "edition": book.edition,
+        "epub": epub,
+        "number": number,
+        "chapter": read_chapter(epub, number, addresses),
+        "contents": [
+            (line, addresses.chapter(line.chapter) + anchor(line.fragment)) for line in contents
+        ],
+        "current": max(begun, key=lambda heading: heading.chapter, default=None),
+        "previous": addresses.chapter(number - 1) if number > 1 else "",
+        "next": addresses.chapter(number + 1) if number < len(epub.chapters) else "",
+        "offset": here.offset if here else 0,
+        "keeps_place": keeps_place,
+        "start": epub.share_before(number, 0),
+        "end": epub.share_before(number, 1),
+        "look": LookForm.of(request),
+    }
+    return render(request, "ebooks/chapter.html", context)
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+@with_open_book
+def image(request: HttpRequest, book: OpenBook, index: int) -> HttpResponse:
+    if index >= len(book.epub.images):
+        raise Http404
+    item = book.epub.images[index]
+    data = book.epub.archive.read(item.path, limits.IMAGE_MB)
+    return HttpResponse(data, item.media_type, headers={"Content-Security-Policy": IMAGE_POLICY})
+
+
+@require_POST
+@with_open_book
+def place(request: HttpRequest, book: OpenBook, number: int) -> HttpResponse:
+    book.check_chapter(number)
+    form = PlaceForm(request.POST)
+    if not form.is_valid():
+        return HttpResponseBadRequest(_("A place in a chapter is a number from 0 to 1."))
+    book.keep_place(number, form.cleaned_data["offset"])
+    return HttpResponse(status=204)
+
+
+@with_open_book
+def finished(request: HttpRequest, book: OpenBook) -> HttpResponse:
+    reader, work = book.reader, book.edition.book
+    if request.method == "POST":
+        if reader:
+            bookmarks.finish(reader, book.edition)
+        return redirect(request.path)
+    context = {
+        "book": work,
+        "own_stars": own_stars(reader, [work]).get(work.pk) if reader else None,
+        "sequel": bookmarks.next_in_series(reader, work),
+    }
+    return render(request, "ebooks/finished.html", context)
+
+
+@require_POST
+def look(request: HttpRequest) -> HttpResponse:
+    form = LookForm(request.POST)
+    if not form.is_valid():
+        return HttpResponseBadRequest(_("Choose a text size and a page from those offered."))
+    response = HttpResponse(status=204) if is_htmx(request) else redirect(return_url(request))
+    response.set_cookie(form.COOKIE, urlencode(form.cleaned_data), A_YEAR, samesite="Lax")
+    return response
+
+
+@require_safe
+def download(request: HttpRequest, pk: int) -> HttpResponseBase:
+    try:
+        return download_response(current_reader(request), pk)
+    except Http404:
+        return _not_theirs(request)

@@ -1,0 +1,58 @@
+"""An EPUB or a PDF as one record. It is neither free nor lendable until a librarian says so."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from library.catalog.models import Edition
+from library.ebooks.files import inspect_book
+from library.ebooks.limits import BadBookError
+from library.imports import parsing
+from library.imports.records import BookRecord, UnreadableFileError
+
+Value = TypeVar("Value")
+
+
+def read_ebook(path: Path) -> Iterator[BookRecord]:
+    with path.open("rb") as file:
+        try:
+            details = inspect_book(file, path.name)
+        except BadBookError as error:
+            raise UnreadableFileError(str(error)) from error
+        file.seek(0)
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    title, series, position = parsing.split_series(details.title or path.stem.replace("_", " "))
+    authors = tuple(name for entry in details.authors for name in parsing.parse_names(entry))
+    yield BookRecord(
+        title=title,
+        authors=authors,
+        series=parsing.one_line(details.series) or series,
+        position=parsing.one_line(details.position) or position,
+        description=parsing.without_markup(details.description),
+        subjects=details.subjects,
+        # A title alone identifies nothing, so a second import could not find the book again.
+        sources=() if authors else (("file", digest),),
+        cover=details.cover,
+        # A short number may be any shop's id, and one in eleven would pass for an ISBN.
+        isbn=parsing.first_isbn(*(name for name in details.identifiers if len(name) >= 10)),
+        format=Edition.Format.EBOOK,
+        language=_if_readable(parsing.parse_language, details.language) or "",
+        publisher=parsing.one_line(details.publisher),
+        edition_year=_year(details.published),
+        pages=details.pages,
+        file=path,
+    )
+
+
+def _year(published: str) -> int | None:
+    # Calibre writes the year 101 for an unknown date.
+    return None if published.startswith("0") else _if_readable(parsing.parse_year, published)
+
+
+def _if_readable(parse: Callable[[str], Value], text: str) -> Value | None:
+    """A librarian cannot mend a date inside a book as they can a cell, so it costs only itself."""
+    try:
+        return parse(text)
+    except ValueError:
+        return None
