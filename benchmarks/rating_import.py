@@ -2,8 +2,8 @@
 
     python benchmarks/rating_import.py GOODBOOKS_DIR RATINGS.csv
 
-Both fill the same table, with its indexes and foreign keys, in a scratch database that has the
-books already. Needs the sqlite3 shell.
+Both fill the same table, with the same indexes, foreign keys and page cache, in a scratch database
+that has the books already. Needs the sqlite3 shell.
 """
 
 import os
@@ -18,6 +18,7 @@ MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 OWN_LOAD = """
 PRAGMA foreign_keys = ON;
 PRAGMA synchronous = NORMAL;
+PRAGMA cache_size = -200000;
 .import --csv --skip 1 rows.csv reading_rating
 SELECT count(*) || ' ratings' FROM reading_rating;
 """

@@ -8,7 +8,7 @@ from random import Random
 from accounts import tipi
 from library.imports.research.records import ListedBook
 from library.starter.reviews import review_text
-from library.starter.tastes import FANTASY, SELF_IMPROVEMENT, TASTES, TOWNS, Taste
+from library.starter.tastes import FANTASY, SCIENCE_FICTION, TASTES, TOWNS, Taste
 
 SEED = 1
 HISTORY_DAYS = 540
@@ -57,15 +57,17 @@ class Simulation:
             for _ in range(town.readers):
                 main, second = self.random.choices(TASTES, odds, k=2)
                 person = self._person(town.place, main)
-                self._read(person, main, second, self.random.randint(12, 40))
+                length, generosity = self.random.randint(12, 40), self.random.gauss(0, 0.35)
+                self._read(person, main, second, length, generosity)
                 people.append(person)
         return people
 
     def sample_person(self) -> Person:
         """Someone with many like-minded neighbours and most of their books still to read."""
         person = self._person(TOWNS[0].place, FANTASY)
-        person.age_group, person.searches = FANTASY.usual_age_group, ["motivation"]
-        self._read(person, FANTASY, SELF_IMPROVEMENT, 12)
+        # A search would outweigh the ratings, and hide the other kinds of reason.
+        person.age_group, person.searches = FANTASY.usual_age_group, []
+        self._read(person, FANTASY, SCIENCE_FICTION, length=12, generosity=0.5)
         return person
 
     def _person(self, place: str, taste: Taste) -> Person:
@@ -83,11 +85,12 @@ class Simulation:
             searches=self.random.sample(taste.searches, self.random.randint(0, 2)),
         )
 
-    def _read(self, person: Person, main: Taste, second: Taste, length: int) -> None:
+    def _read(
+        self, person: Person, main: Taste, second: Taste, length: int, generosity: float
+    ) -> None:
         pairs = zip(self.appeal[main], self.appeal[second], strict=True)
         appeal = [max(first, 0.6 * other) for first, other in pairs]
         order = self._by_preference(appeal)
-        generosity = self.random.gauss(0, 0.35)
         days = sorted(self.random.uniform(1, HISTORY_DAYS) for _ in range(length))
         while days and order:
             index = order.pop()

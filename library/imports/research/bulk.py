@@ -9,6 +9,8 @@ from django.db import connection, models, transaction
 
 # Each lot is a transaction, so that on SQLite the site gets its turn to write.
 LOT = 500_000
+# With the default of 2 MB, SQLite reads and writes an index page for almost every row.
+SQLITE_CACHE_KB = 200_000
 
 
 def insert_rows(
@@ -36,6 +38,7 @@ def insert_rows(
                     for row in values:
                         copy.write_row(row)
             else:
+                cursor.execute(f"PRAGMA cache_size = -{SQLITE_CACHE_KB}")
                 marks = ", ".join(["%s"] * len(names))
                 cursor.executemany(f"INSERT INTO {table} VALUES ({marks})", values)  # type: ignore[arg-type]
         on_written(len(lot))
