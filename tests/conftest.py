@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
@@ -9,6 +10,7 @@ from accounts.models import User
 from handsell.librarians import update_librarian_group
 from library.jobs import runner
 from library.jobs.models import Job
+from recommender.models import NightlyRun
 from tests.factories import PASSWORD, make_member
 
 hypothesis_settings.register_profile(
@@ -56,5 +58,16 @@ def run_jobs(db):
     def run():
         while job := Job.objects.filter(status=Job.Status.WAITING).order_by("pk").first():
             runner.run(job.pk)
+
+    return run
+
+
+@pytest.fixture
+def night(db):
+    """Runs the night, and gives its record."""
+
+    def run():
+        call_command("nightly", verbosity=0)
+        return NightlyRun.objects.first()
 
     return run

@@ -104,7 +104,8 @@ class Seen:
         return hybrid.Limits(
             read=self.finished.tolist(),
             reading=books.known(live.begun).tolist(),
-            excluded=books.known(barred + live.steered[Steer.Kind.DISMISS]).tolist(),
+            dismissed=books.known(live.steered[Steer.Kind.DISMISS]).tolist(),
+            excluded=books.known(barred).tolist(),
             languages=languages,
         )
 

@@ -5,28 +5,48 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('accounts', '0002_token'),
-        ('catalog', '0003_book_withdrawn'),
+        ("accounts", "0002_token"),
+        ("catalog", "0003_book_withdrawn"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Bookmark',
+            name="Bookmark",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('chapter', models.PositiveIntegerField()),
-                ('offset', models.FloatField()),
-                ('progress', models.FloatField()),
-                ('moved_at', models.DateTimeField(auto_now=True)),
-                ('edition', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='bookmarks', to='catalog.edition')),
-                ('reader', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='bookmarks', to='accounts.reader')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("chapter", models.PositiveIntegerField()),
+                ("offset", models.FloatField()),
+                ("progress", models.FloatField()),
+                ("moved_at", models.DateTimeField(auto_now=True)),
+                (
+                    "edition",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="bookmarks",
+                        to="catalog.edition",
+                    ),
+                ),
+                (
+                    "reader",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="bookmarks",
+                        to="accounts.reader",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('reader', 'edition'), name='one_bookmark')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("reader", "edition"), name="one_bookmark")
+                ],
             },
         ),
     ]

@@ -21,7 +21,9 @@ class Limits:
     # Read, but left out of the history, as when a reader asks that a book not be used.
     read: Collection[int] = ()
     reading: Collection[int] = ()
-    # Owned, dismissed, or barred by the librarian.
+    # With the box sets that hold them.
+    dismissed: Collection[int] = ()
+    # Barred by the librarian, or otherwise not to be offered.
     excluded: Collection[int] = ()
     # None means any.
     languages: Collection[int] = ()
@@ -62,7 +64,7 @@ def allowed(books: Books, history: Ints, limits: Limits = NO_LIMITS) -> Flags:
     """The books that may be suggested. If none, series order gives way, and then language."""
     read = np.union1d(history, _ints(limits.read))
     reading = np.setdiff1d(_ints(limits.reading), read)
-    unread = ~_overlapping(books, np.union1d(read, reading))
+    unread = ~_overlapping(books, np.concatenate([read, reading, _ints(limits.dismissed)]))
     unread[_ints(limits.excluded)] = False
     readable = unread.copy()
     if len(limits.languages):

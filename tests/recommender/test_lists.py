@@ -1,0 +1,209 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from accounts import gazetteer
+from accounts.models import Reader
+from library.reading.ratings import rate
+from library.reading.statuses import set_status
+from recommender import training
+from recommender.models import BlockedRule, BookFlag
+from recommender.serving.lists import Suggester
+from recommender.serving.strategies import STRATEGIES
+from tests.factories import make_book, make_edition, make_member, make_readers, text, titles
+from tests.shopping import buy
+from tests.suggestions import for_you, two_tastes
+
+
+def listed(reader, strategy="hybrid"):
+    return [found.book.title for found in Suggester(reader).suggest(strategy=strategy)]
+
+
+def test_a_rating_changes_the_very_next_page(client, reader, night):
+    books = two_tastes()
+    night()
+    assert next(iter(for_you(client))) in ("Emma", "Persuasion")
+
+    client.post(f"/books/{books.dune.pk}/rate/", {"stars": 5})
+
+    first, *others = for_you(client).items()
+    assert first == ("Hyperion", "6 of the 8 readers who liked ‘Dune’ liked this too")
+    assert sorted(dict(others)) == ["Emma", "Persuasion"]
+
+
+def test_why_this_opens_the_evidence(client, reader, night):
+    books = two_tastes()
+    night()
+    rate(reader, books.dune, 5)
+    page = text(client.get(f"/for-you/{books.hyperion.pk}/why/"))
+    assert "That is 75% of them" in page
+    # 6/8 against 6/20.
+    assert "Among all 20 readers, 6 liked it, so it is 2.5 times as likely" in page
+    assert "Your books behind it Dune" in page
+    assert "What each signal added" in page
+
+
+def test_no_strategy_offers_what_was_read_withdrawn_or_barred(reader, night):
+    books = two_tastes()
+    extra = make_book("Solaris")
+    make_readers(9, {books.dune: 5, extra: 5, books.emma: 5})
+    night()
+    rate(reader, books.dune, 5)
+    set_status(reader, books.emma, "unfinished")
+    BookFlag.objects.create(book=books.persuasion, kind="never")
+    books.hyperion.withdrawn = True
+    books.hyperion.save()
+    for strategy in STRATEGIES:
+        assert set(listed(reader, strategy)) <= {"Solaris"}, strategy
+    assert listed(reader) == listed(reader, "rules") == ["Solaris"]
+
+
+def test_four_readers_make_no_reason(client, reader, night):
+    dune, hyperion = make_book("Dune"), make_book("Hyperion")
+    make_readers(4, {dune: 5, hyperion: 5})
+    make_readers(4, {make_book("Emma"): 5})
+    night()
+    rate(reader, dune, 5)
+    assert set(for_you(client).values()) == {"Something different to try"}
+
+
+def test_a_blocked_rule_is_not_used(reader, night):
+    books = two_tastes()
+    BlockedRule.objects.create(antecedent=books.dune, consequent=books.hyperion)
+    night()
+    rate(reader, books.dune, 5)
+    assert listed(reader, "rules") == []
+
+
+def test_series_are_offered_in_order_from_live_history(db, night):
+    first, second = (make_book(f"Volume {n}", series="Saga", position=n) for n in (1, 2))
+    make_book("The box", series="Saga", position=(1, 2))
+    make_readers(6, {first: 5, second: 5})
+    make_readers(6, {make_book("Emma"): 5})
+    night()
+    finished, halfway, new = make_member(), make_member(), make_member()
+    set_status(finished, first, "read")
+    buy(halfway, make_edition(first, price=500))
+    set_status(halfway, first, "reading")
+
+    assert listed(finished) == ["Volume 2", "Emma"]
+    assert listed(halfway) == ["Emma"]
+    assert sorted(listed(new)) == ["Emma", "Volume 1"]
+
+
+def test_the_rows_lead_on_from_a_series_and_a_loved_book(client, reader, night):
+    first, second = (make_book(f"Volume {n}", series="Saga", position=n) for n in (1, 2))
+    fellows = [make_book(f"Fellow {n}") for n in range(22)]
+    make_readers(6, dict.fromkeys([first, second, *fellows], 5))
+    make_readers(12, {make_book("Emma"): 5})
+    night()
+    rate(reader, first, 5)
+    response = client.get("/for-you/")
+    assert "Next in your series Volume 2" in text(response)
+    assert "Because you loved ‘Volume 1’ Fellow" in text(response)
+    assert not set(titles(response, ".book-row")[1:]) & set(for_you(client))
+
+
+def test_a_purchase_shapes_taste_and_a_gift_does_not(db, night):
+    books = two_tastes()
+    night()
+    dune = make_edition(books.dune, price=900)
+    buyer, giver = make_member(), make_member()
+    buy(buyer, dune)
+    buy(giver, dune, is_gift=True)
+    assert listed(buyer, "rules") == ["Hyperion"]
+    assert listed(giver, "rules") == []
+
+
+def test_a_new_city_changes_the_list(client, reader, night):
+    for name in ("Kuala Lumpur", "Oslo"):
+        city = gazetteer.search(name)[0]
+        book = make_book(f"Tales of {name}")
+        make_readers(8, {book: 5}, city=city.id, country=city.country_id, age_group=2)
+    night()
+    for name in ("Kuala Lumpur", "Oslo"):
+        client.post("/settings/", {"age_group": 2, "city": name})
+        title, reason = next(iter(for_you(client).items()))
+        assert title == f"Tales of {name}"
+        assert reason.startswith("Popular with readers")
+        assert reason.endswith((f"around {name}", "in Norway", "in Malaysia"))
+
+
+class TestSimulatedReaders:
+    @pytest.fixture
+    def books(self, reader):
+        dune, hyperion = make_book("Dune"), make_book("Hyperion")
+        make_readers(7, {dune: 5, hyperion: 5}, kind=Reader.Kind.SIMULATED)
+        make_readers(20, {make_book("Emma"): 5}, kind=Reader.Kind.SIMULATED)
+        return dune, hyperion
+
+    def test_are_labelled_and_never_counted_with_real_ones(self, client, reader, night, books):
+        dune, hyperion = books
+        make_readers(4, {dune: 5, hyperion: 5})
+        make_readers(12, {make_book("Ulysses"): 5})
+        run = night()
+        rate(reader, dune, 5)
+        assert for_you(client)["Hyperion"] == (
+            "7 of the 7 readers who liked ‘Dune’ liked this too (simulated readers)"
+        )
+        assert "simulated" in text(client.get("/books/"), "header")
+        assert run.uses_simulated
+
+        make_readers(1, {dune: 5, hyperion: 5})
+        night()
+        assert for_you(client)["Hyperion"] == "5 of the 6 readers who liked ‘Dune’ liked this too"
+
+    def test_leave_training_once_there_are_enough_real_ones(self, client, reader, night, books):
+        make_readers(training.ENOUGH_REAL_READERS - 1, {make_book("Ulysses"): 5})
+        assert night().uses_simulated
+        rate(reader, books[0], 5)
+        assert not night().uses_simulated
+        assert not any("simulated" in reason for reason in for_you(client).values())
+
+
+class TestTheListIsNeverEmpty:
+    def test_before_the_first_night(self, client, reader):
+        rate(reader, make_book("Read"), 5)
+        make_book("Unread")
+        make_book("A sequel", series="Saga", position=2)
+        assert list(for_you(client)) == ["Unread"]
+
+    def test_when_only_a_sequel_is_left(self, client, reader):
+        make_book("A sequel", series="Saga", position=2)
+        assert list(for_you(client)) == ["A sequel"]
+
+    def test_when_the_only_unread_book_came_after_the_night(self, client, reader, night):
+        rate(reader, make_book("Read"), 5)
+        night()
+        assert for_you(client) == {}
+        make_book("New today")
+        assert list(for_you(client)) == ["New today"]
+
+    def test_when_a_book_was_deleted_since_the_night(self, client, reader, night):
+        books = two_tastes()
+        night()
+        books.emma.delete()
+        assert sorted(for_you(client)) == ["Dune", "Hyperion", "Persuasion"]
+
+
+def test_the_book_page_shows_expected_stars_and_what_else_was_loved(client, reader, night):
+    books = two_tastes()
+    night()
+    for book in (books.dune, books.emma, books.persuasion):
+        rate(reader, book, 5)
+    response = client.get(books.hyperion.get_absolute_url())
+    assert "We expect you would give it" in text(response)
+    assert "Readers who loved this also loved Dune" in text(response)
+    assert "We expect" not in text(client.get(books.dune.get_absolute_url()))
+
+
+def test_fifteen_books_take_no_more_queries_than_one(client, reader, night):
+    counts = []
+    for how_many in (1, 14):
+        make_readers(5, {make_book(): 5 for _ in range(how_many)})
+        night()
+        for_you(client)
+        with CaptureQueriesContext(connection) as queries:
+            counts.append((len(for_you(client)), len(queries)))
+    assert [length for length, _ in counts] == [1, 15]
+    assert counts[1][1] <= counts[0][1]

@@ -1,0 +1,137 @@
+import errno
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.core.files.storage import FileSystemStorage, default_storage
+from django.core.management import CommandError
+from django.utils import timezone
+
+from library.jobs import runner
+from library.reading.ratings import rate
+from library.reading.reviews import write_review
+from recommender import schedule, store, tasks
+from recommender.models import GenreLeaning, NightlyRun, Thresholds
+from recommender.serving.lists import Suggester
+from tests.factories import make_book, make_member
+from tests.suggestions import for_you, two_tastes
+
+
+@pytest.mark.parametrize("how_many_books", [0, 1])
+@pytest.mark.parametrize("has_rated", [False, True])
+def test_the_smallest_libraries_get_through_the_night_and_every_page(
+    client, reader, night, how_many_books, has_rated
+):
+    books = [make_book(genres=["Poetry"], series="Odes", position=1) for _ in range(how_many_books)]
+    pages = ["/", "/for-you/", "/books/", "/books/?q=ode", "/welcome/books/", "/settings/taste/"]
+    for book in books:
+        things = (book, book.series, book.authors.get(), book.genres.get())
+        pages += [thing.get_absolute_url() for thing in things]
+        if has_rated:
+            rate(reader, book, 5)
+
+    assert night().status == "published"
+    assert len(for_you(client)) == (0 if has_rated else how_many_books)
+    assert {page: client.get(page).status_code for page in pages} == dict.fromkeys(pages, 200)
+
+
+def test_a_library_with_nobody_in_it_gets_through_the_night(night):
+    run = night()
+    assert (run.status, run.readers, run.books, run.ndcg) == ("published", 0, 0, None)
+    assert [name for name, _ in run.stages][-1] == "publish"
+
+
+def test_a_full_disk_leaves_the_last_version_serving(client, reader, night, monkeypatch):
+    books = two_tastes()
+    good = night()
+    rate(reader, books.dune, 5)
+    before = for_you(client)
+
+    def fill_up(storage, name, content):
+        Path(storage.path(name)).write_bytes(content.read(100))
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(FileSystemStorage, "_save", fill_up)
+    with pytest.raises(OSError, match="No space"):
+        night()
+
+    failed = NightlyRun.objects.first()
+    assert failed.status == "failed"
+    assert "No space left on device" in failed.message
+    assert for_you(client) == before
+    assert default_storage.listdir("models")[1] == [Path(good.file.name).name]
+
+
+def test_a_damaged_model_gives_way_to_the_one_before_and_then_to_the_shelves(client, reader, night):
+    books = two_tastes()
+    older, newer = night(), night()
+    rate(reader, books.dune, 5)
+    with Path(newer.file.path).open("r+b") as file:
+        file.write(b"flipped bits")
+
+    assert "6 of the 8 readers" in for_you(client)["Hyperion"]
+    newer.refresh_from_db()
+    assert newer.status == "damaged"
+    assert "has changed" in newer.message
+
+    Path(older.file.path).unlink()
+    store._open.cache_clear()
+    assert for_you(client)["Hyperion"].startswith("From the shelves")
+    assert schedule.start_night_if_due()
+
+
+def test_old_versions_are_pruned(night):
+    runs = [night() for _ in range(3)]
+    assert [Path(run.file.path).exists() for run in runs] == [False, True, True]
+    assert NightlyRun.objects.last().status == "retired"
+
+
+def test_only_one_night_runs_at_a_time(night):
+    job = schedule.start_night()
+    assert schedule.start_night() == job
+    with runner.claim(job.pk), pytest.raises(CommandError, match="already under way"):
+        night()
+    assert not NightlyRun.objects.exists()
+
+
+def test_a_missed_night_is_caught_up_once(night, run_jobs):
+    night()
+    assert schedule.start_night_if_due() is None
+    NightlyRun.objects.update(started_at=timezone.now() - timedelta(hours=25))
+    tasks.start_night()
+    run_jobs()
+    assert NightlyRun.objects.filter(status="published").count() == 2
+    assert schedule.start_night_if_due() is None
+
+
+def test_the_librarians_thresholds_reach_the_rules(reader, night):
+    rate(reader, two_tastes().dune, 5)
+    found = []
+    for confidence in (0.6, 0.7):
+        Thresholds.objects.update_or_create(pk=1, defaults={"min_confidence": confidence})
+        night()
+        found.append(len(Suggester(reader).suggest(strategy="rules")))
+    # Six of Dune's nine fans liked Hyperion.
+    assert found == [1, 0]
+
+
+def test_the_genre_table_starts_model_labelled_and_keeps_a_librarians_edits(night):
+    make_book(genres=["Fantasy", "Beekeeping"])
+    night()
+    assert GenreLeaning.objects.get().is_model_labelled
+    GenreLeaning.objects.update(openness=-0.5)
+    night()
+    assert GenreLeaning.objects.get().openness == -0.5
+
+
+def test_reviews_are_judged_in_the_background(db):
+    book = make_book()
+    good, bad = (
+        write_review(make_member(), book, text=words)
+        for words in ("A wonderful, beautiful book.", "This isn't good.")
+    )
+    assert good.sentiment is None
+    tasks.judge_new_reviews()
+    good.refresh_from_db()
+    bad.refresh_from_db()
+    assert bad.sentiment < 0 < good.sentiment
