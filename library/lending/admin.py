@@ -45,14 +45,11 @@ class LentEditionAdmin(Permanent):
         """Every e-book that could be lent, with the longest queues first."""
         editions = LentEdition.objects.filter(pk__in=epubs().filter(free_to_read=False))
         first_in_line = Hold.objects.live().filter(edition=OuterRef("pk")).values("placed_at")[:1]
-        return (
-            with_demand(editions)
-            .annotate(
-                waiting_since=Subquery(first_in_line),
-                all_loans=count_of(Loan.objects.filter(edition=OuterRef("pk"))),
-            )
-            .order_by("-queue_length", "-on_loan", "book__title")
+        counted: QuerySet[Any] = with_demand(editions).annotate(
+            waiting_since=Subquery(first_in_line),
+            all_loans=count_of(Loan.objects.filter(edition=OuterRef("pk"))),
         )
+        return counted.order_by("-queue_length", "-on_loan", "book__title")
 
     def save_model(self, request: HttpRequest, obj: LentEdition, form: Any, change: bool) -> None:
         obj.save(update_fields=["lendable_copies"])

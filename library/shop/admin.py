@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from unfold.admin import ModelAdmin, TabularInline
 from unfold.decorators import action, display
 
+from accounts.models import Reader
 from accounts.pages import is_htmx
 from accounts.refusals import Refusal
 from library.shop import orders
@@ -97,11 +98,14 @@ class OrderAdmin(DeskAdmin):
     list_select_related = ["reader__user"]
     search_fields = ["=id", "reader__user__username", "=payments__reference"]
     search_help_text = _("Order number, username or Stripe payment id")
-    fields = readonly_fields = ["reader", "state", "amount", "method", "placed_at", "paid_at"]
+    fields = readonly_fields = ["reader", "status", "amount", "method", "placed_at", "paid_at"]
     inlines = [ItemInline, PaymentInline]
     actions = ["mark_selected_paid"]
     actions_detail = ["mark_paid", "cancel", "refund"]
     view_on_site = False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Order]:
+        return Order.objects.exclude(reader__kind=Reader.Kind.SIMULATED)
 
     @admin.display(description=_("total"), ordering="total")
     def amount(self, order: Order) -> str:
@@ -158,7 +162,7 @@ class OrderAdmin(DeskAdmin):
 
 @admin.register(CopyToHandOver)
 class CopyToHandOverAdmin(DeskAdmin):
-    list_display = ["title", "edition__format", "edition__isbn", "order__reader", "order"]
+    list_display = ["title", "copy", "buyer", "order"]
     list_display_links = None
     list_select_related = ["edition", "order__reader__user"]
     search_fields = ["title", "=order__id", "order__reader__user__username"]
@@ -171,6 +175,14 @@ class CopyToHandOverAdmin(DeskAdmin):
     def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
         """Django would let the address filter by any of the row's fields, the reason included."""
         return False
+
+    @admin.display(description=_("edition"))
+    def copy(self, item: CopyToHandOver) -> str:
+        return f"{item.edition.get_format_display()} {item.edition.isbn}"
+
+    @admin.display(description=_("reader"))
+    def buyer(self, item: CopyToHandOver) -> Reader | None:
+        return item.order.reader
 
     @admin.action(description=_("Mark as handed over"), permissions=["serve"])
     def hand_over(self, request: HttpRequest, selected: QuerySet[CopyToHandOver]) -> None:

@@ -29,7 +29,7 @@ def record_payment(order: Order, amount: int, currency: str, reference: str = ""
         defaults={"method": order.method, "amount": amount, "currency": currency},
     )
     if order.status == Order.Status.PENDING:
-        if (amount, currency) == (order.total, order.currency):
+        if order.reader_id and (amount, currency) == (order.total, order.currency):
             order.status, order.paid_at = Order.Status.PAID, payment.made_at
         else:
             order.status = Order.Status.CANCELLED

@@ -28,7 +28,7 @@ class CartItem(models.Model):
 
 def keep_for_the_accounts(collector: Collector, field: Any, orders: Any, using: str) -> None:
     """SET_NULL, and the reader's own words go with them."""
-    items = OrderItem.objects.using(using).filter(order__in=orders)
+    items: Any = OrderItem.objects.using(using).filter(order__in=orders)
     collector.add_field_update(OrderItem._meta.get_field("reason"), "", items)
     models.SET_NULL(collector, field, orders, using)
 

@@ -26,6 +26,8 @@ def mark_paid(order: Order) -> None:
         raise Refusal(_("%(order)s is not one to be paid at the desk.") % {"order": order})
     if order.status != Order.Status.PENDING:
         raise Refusal(_("%(order)s is not awaiting payment.") % {"order": order})
+    if not order.reader_id:
+        raise Refusal(_("The reader of %(order)s has deleted their account.") % {"order": order})
     ledger.record_payment(order, order.total, order.currency)
 
 

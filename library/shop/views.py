@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -14,9 +14,11 @@ from library.catalog.models import Edition
 from library.shop import orders, stripe_checkout, stripe_events
 from library.shop.cart import add_to_cart, cart_of, remove_from_cart
 from library.shop.checkout import place_order
+from library.shop.export import COLUMNS, order_rows
 from library.shop.forms import CheckoutForm, PurposeForm
 from library.shop.models import Order
 from library.shop.purchases import owned_items
+from library.spreadsheets import write_csv
 
 
 @never_cache
@@ -73,6 +75,27 @@ def _go_and_pay(request: HttpRequest, order: Order) -> HttpResponse:
 def history(request: HttpRequest, reader: Reader) -> HttpResponse:
     page = Paginator(reader.orders.prefetch_related("items"), 20).get_page(request.GET.get("page"))
     return render(request, "shop/history.html", {"page": page})
+
+
+@never_cache
+@reader_required
+def export_csv(request: HttpRequest, reader: Reader) -> HttpResponse:
+    response = HttpResponse(content_type="text/csv; charset=utf-8", headers=_saved_as("orders.csv"))
+    # Without the mark, Excel takes UTF-8 for another encoding.
+    response.write("\N{BYTE ORDER MARK}")
+    write_csv(response, COLUMNS, order_rows(reader))
+    return response
+
+
+@never_cache
+@reader_required
+def export_json(request: HttpRequest, reader: Reader) -> HttpResponse:
+    items = [dict(zip(COLUMNS, row, strict=True)) for row in order_rows(reader)]
+    return JsonResponse({"items": items}, headers=_saved_as("orders.json"))
+
+
+def _saved_as(name: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
 
 
 @never_cache

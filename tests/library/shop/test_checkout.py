@@ -1,3 +1,5 @@
+import csv
+
 import pytest
 from django.core.files.base import ContentFile
 from django.db import connection
@@ -164,6 +166,15 @@ def test_a_reason_stays_text_and_can_be_deleted(client, reader):
     assert "=2+3 <b>bold</b>" in text(client.get(order.get_absolute_url()))
     client.post(f"/orders/{order.pk}/forget-reasons/")
     assert order.items.get().reason == ""
+
+
+def test_an_export_is_text_in_a_spreadsheet_exact_in_json_and_only_ones_own(client, reader):
+    buy(reader, make_ebook("@home"), reason="=2+3")
+    buy(make_member(), make_ebook(), reason="private")
+    (row,) = csv.DictReader(client.get("/orders.csv").content.decode("utf-8-sig").splitlines())
+    (item,) = client.get("/orders.json").json()["items"]
+    assert (row["title"], row["reason"], row["price"]) == ("'@home", "'=2+3", "7.99")
+    assert (item["title"], item["reason"], item["price"]) == ("@home", "=2+3", "7.99")
 
 
 def test_what_costs_nothing_needs_no_visit_to_the_desk(reader):

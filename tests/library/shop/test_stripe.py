@@ -96,6 +96,12 @@ def test_a_late_webhook_for_a_cancelled_order_leaves_money_to_return(client, str
     assert not orders.with_money_to_return().exists()
 
 
+def test_money_for_a_reader_who_has_left_is_to_be_returned(stripe, order):
+    order.reader.user.delete()
+    stripe.send(COMPLETED, stripe.pay(order))
+    assert list(orders.with_money_to_return()) == [order]
+
+
 def test_a_webhook_that_its_own_refund_overtook_grants_nothing(stripe, order):
     session = stripe.pay(order)
     stripe.refund(session["payment_intent"])
