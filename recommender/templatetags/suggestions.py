@@ -38,7 +38,13 @@ def also_loved(book: Book) -> dict[str, Any]:
     return vars(row) if row else {}
 
 
+@register.simple_tag
+def suggester_for(reader: Reader) -> Suggester:
+    """For a page with many rows, so that the reader's history is loaded once."""
+    return Suggester(reader)
+
+
 @register.inclusion_tag("catalog/book_row.html")
-def available_instead(reader: Reader, book: Book) -> dict[str, Any]:
-    row = rows.available_instead(Suggester(reader), book)
+def available_instead(suggester: Suggester, book: Book) -> dict[str, Any]:
+    row = rows.available_instead(suggester, book)
     return vars(row) if row else {}

@@ -123,7 +123,8 @@ def test_the_page_takes_as_many_queries_for_many_books_as_for_one(client, reader
     def queries(more):
         for _ in range(more):
             borrow(reader, make_ebook(lendable_copies=1))
-            place_hold(reader, make_ebook(lendable_copies=1))
+            taken = borrow(make_member(), make_ebook(lendable_copies=1))
+            place_hold(reader, taken.edition)
         with CaptureQueriesContext(connection) as captured:
             assert "Yours until" in text(client.get("/loans/"))
         return len(captured)
