@@ -17,7 +17,6 @@ from library.shop.checkout import place_order
 from library.shop.export import COLUMNS, order_rows
 from library.shop.forms import CheckoutForm, PurposeForm
 from library.shop.models import Order
-from library.shop.purchases import owned_items
 from library.spreadsheets import write_csv
 
 
@@ -107,7 +106,6 @@ def order(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
     context = {
         "order": order,
         "items": items,
-        "owned": set(owned_items(reader).filter(order=order)),
         "to_collect": set(orders.copies_to_hand_over().filter(order=order)),
         "has_reasons": any(item.reason for item in items),
         "payments": order.payments.all(),

@@ -7,6 +7,7 @@ from library.catalog.models import Book, Edition
 from library.ebooks.access import open_to
 from library.ebooks.bookmarks import in_progress
 from library.ebooks.models import Bookmark
+from library.shop.models import Order
 
 register = template.Library()
 
@@ -18,6 +19,12 @@ def open_links(context: template.Context, edition: Edition) -> dict[str, Any]:
     if not edition.file:
         return {}
     return {"edition": open_to(context.get("reader") or None).filter(pk=edition.pk).first()}
+
+
+@register.simple_tag
+def open_in_order(reader: Reader, order: Order) -> list[Edition]:
+    """One query for a whole receipt."""
+    return list(open_to(reader).filter(order_items__order=order))
 
 
 @register.simple_tag

@@ -43,6 +43,18 @@ def test_a_reader_orders_with_a_reason_and_owns_the_book_once_the_desk_is_paid(c
     assert "Buy for" not in text(client.get(ebook.book.get_absolute_url()))
 
 
+def test_the_receipt_leads_to_the_file_until_the_order_is_refunded(client, reader):
+    ebook = make_ebook()
+    ebook.file.save("walden.pdf", ContentFile(b"%PDF-1.4"))
+    order = buy(reader, ebook)
+    (link,) = html(client.get(order.get_absolute_url())).select(".line-body a")
+    assert client.get(link["href"]).getvalue() == b"%PDF-1.4"
+
+    orders.refund(order)
+    assert not html(client.get(order.get_absolute_url())).select(".line-body a")
+    assert client.get(link["href"]).status_code == 404
+
+
 def test_a_gift_can_be_fetched_but_does_not_count_as_taste(client, reader):
     ebook, other = make_ebook(), make_member()
     client.post("/checkout/", checkout_form(client, ebook) | {f"{ebook.pk}-is_gift": "on"})
