@@ -1,0 +1,37 @@
+"""Times search and autocomplete over a large simulated catalogue, on each database.
+
+    python -m benchmarks.search GOODBOOKS_DIR [--postgres postgres://localhost/postgres]
+
+It works in a temporary folder and in a database of its own, and removes both.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+MANAGE = Path(__file__).parents[1] / "manage.py"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("goodbooks", type=Path, help="A folder with book_details.csv.")
+    parser.add_argument("--postgres", help="A server on which a database may be created.")
+    parser.add_argument("--books", type=int, default=100_000)
+    parser.add_argument("--queries", type=int, default=500)
+    options = parser.parse_args()
+
+    arguments = (str(options.goodbooks.resolve()), options.books, options.queries)
+    program = f"from benchmarks.search_timing import run; run{arguments!r}"
+    # Django reads its settings once, so each database gets a process.
+    for url in ["", *filter(None, [options.postgres])]:
+        with TemporaryDirectory() as folder:
+            environment = os.environ | {"HANDSELL_DATA_DIR": folder, "DATABASE_URL": url}
+            command = [sys.executable, str(MANAGE), "shell", "--no-imports", "-c", program]
+            subprocess.run(command, env=environment, check=True)
+
+
+if __name__ == "__main__":
+    main()

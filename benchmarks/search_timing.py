@@ -1,0 +1,103 @@
+"""One database's part of `benchmarks.search`. Requests pass through all of Django but no socket."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from django.conf import settings
+from django.db import connection
+from django.test import Client
+
+from benchmarks.search_catalogue import Work, store, works
+from benchmarks.slips import slipped_query
+from library.batches import batches
+from library.catalog.models import Book
+from library.catalog.refresh import refresh_books
+from library.catalog.search.entries import write_entries
+from library.catalog.search.query import Sort
+
+Parameters = dict[str, str]
+FILTERS: list[Parameters] = [
+    {"genre": "genre-3"},
+    {"rating": "4"},
+    {"decade": "1990", "language": "en"},
+    {"available": "true"},
+]
+
+
+def run(goodbooks: str, books: int, queries: int) -> None:
+    own = connection.settings_dict["NAME"]
+    is_file = connection.vendor == "sqlite"
+    connection.settings_dict["TEST"]["NAME"] = own if is_file else f"search_benchmark_{os.getpid()}"
+    connection.creation.create_test_db(verbosity=0, autoclobber=True, serialize=False)
+    try:
+        _measure(Path(goodbooks), books, queries)
+    finally:
+        connection.creation.destroy_test_db(own, verbosity=0)
+
+
+def _measure(goodbooks: Path, books: int, queries: int) -> None:
+    random = Random(0)
+    catalogue = works(goodbooks, books, random)
+    store(catalogue, random)
+    ids = list(Book.objects.values_list("pk", flat=True))
+    client = Client(headers={"host": settings.ALLOWED_HOSTS[0]})
+    print(f"\n{connection.display_name}, {len(ids):,} books, load average {os.getloadavg()[0]:.1f}")
+    print("CPU time is this process's own, and leaves out a database server's.")
+
+    with _timed("Indexing every book"):
+        for batch in batches(ids):
+            write_entries(batch)
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
+    with _timed("A process's first search"):
+        client.get("/books/", {"q": "hary poter"})
+    refresh_books(ids[:1])
+    with _timed("The first search after an edit"):
+        client.get("/books/", {"q": "hary poter"})
+    refresh_books([0])
+    with _timed("A search that reads the ratings and loans again"):
+        client.get("/books/", {"q": "hary poter"})
+
+    asked = random.choices(catalogue, k=queries)
+    searches = [_search(work, random) for work in asked]
+    begun = [{"q": work.title[: random.randint(1, 20)]} for work in asked]
+    print(f"{'ms':26}{'wall p50':>10}{'wall p95':>10}{'CPU p50':>10}{'CPU p95':>10}")
+    for name, path, requests in [
+        ("Search page, with facets", "/books/", searches),
+        ("API search, with facets", "/api/v1/books/", searches),
+        ("Autocomplete", "/books/complete/", begun),
+    ]:
+        wall, cpu = np.array([_request(client, path, parameters) for parameters in requests]).T
+        figures = [*np.percentile(wall, [50, 95]), *np.percentile(cpu, [50, 95])]
+        print(f"{name:26}" + "".join(f"{1000 * seconds:10.1f}" for seconds in figures), flush=True)
+
+
+def _search(work: Work, random: Random) -> Parameters:
+    """Two in five have slips. The rest are a title, an author, one common word, or browsing."""
+    slipped = slipped_query(work.title, work.author, random)
+    common_word = random.choice(work.description.split() or ["the"])
+    words = random.choices([slipped, work.title, work.author, common_word, ""], [4, 2, 1, 2, 1])[0]
+    parameters = {"q": words}
+    if random.random() < 0.3:
+        parameters |= {"sort": random.choice(Sort.values), **random.choice(FILTERS)}
+    return parameters
+
+
+def _request(client: Client, path: str, parameters: Parameters) -> tuple[float, float]:
+    wall, cpu = time.perf_counter(), time.process_time()
+    if (status := client.get(path, parameters).status_code) != 200:
+        raise RuntimeError(f"{path} answered {status} to {parameters}")
+    return time.perf_counter() - wall, time.process_time() - cpu
+
+
+@contextmanager
+def _timed(what: str) -> Iterator[None]:
+    wall, cpu = time.perf_counter(), time.process_time()
+    yield
+    spent = f"{time.perf_counter() - wall:.2f} s wall, {time.process_time() - cpu:.2f} s CPU"
+    print(f"{what}: {spent}", flush=True)
