@@ -34,7 +34,14 @@ def series_progress(in_order: Sequence[Book], read_ids: set[int]) -> Progress:
     """Reading a box set is reading its volumes, and the other way round."""
     covers = {book: _volumes(book) for book in in_order}
     read = {volume for book in in_order if book.pk in read_ids for volume in covers[book]}
+    boxed = [covers[book] for book in in_order if book.pk in read_ids and len(covers[book]) > 1]
     unread = [book for book in in_order if not covers[book] <= read]
+
+    def is_read(book: Book) -> bool:
+        """Sharing a number is not enough: a novel and its graphic novel are both volume 1."""
+        if len(covers[book]) > 1:
+            return covers[book] <= read
+        return book.pk in read_ids or any(covers[book] <= box_set for box_set in boxed)
 
     def turn(book: Book) -> tuple[bool, float, int]:
         """Whole volumes before novellas and companions, and one volume before a box set of it."""
@@ -44,7 +51,7 @@ def series_progress(in_order: Sequence[Book], read_ids: set[int]) -> Progress:
     return Progress(
         read=len(read),
         total=len(set().union(*covers.values())),
-        read_ids={book.pk for book in in_order if covers[book] <= read},
+        read_ids={book.pk for book in in_order if is_read(book)},
         next_up=min(unread, key=turn, default=None),
     )
 

@@ -3,6 +3,7 @@
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from django.db import transaction
 
@@ -10,6 +11,8 @@ from library.catalog.models import Book, Credit, Edition
 from library.catalog.search.headings import Heading
 from library.catalog.search.models import LatestWrite, SearchEntry
 from library.catalog.search.words import SMALL_WORDS, index_terms, name_terms
+
+_recurring_name_terms = lru_cache(maxsize=4_096)(name_terms)
 
 
 @transaction.atomic
@@ -34,9 +37,9 @@ def write_entries(book_ids: list[int]) -> None:
             stamp=stamp,
             heading=heading.pack(),
             title=" ".join(name_terms(title)),
-            authors=" ".join(name_terms(" ".join(authors[pk]))),
-            series=" ".join(name_terms(f"{series} {label}")) if series else "",
-            subjects=" ".join(index_terms(" ".join(subjects[pk]))),
+            authors=_terms_of(authors[pk]),
+            series=_terms_of([series, label]) if series else "",
+            subjects=_terms_of(subjects[pk]),
             description=" ".join(index_terms(description) - SMALL_WORDS),
             trigrams=" ".join(heading.trigrams()),
             genre=" ".join(slugs[pk]),
@@ -49,6 +52,10 @@ def write_entries(book_ids: list[int]) -> None:
         entries, update_conflicts=True, unique_fields=["book"], update_fields=columns
     )
     _announce(stamp)
+
+
+def _terms_of(names: list[str]) -> str:
+    return " ".join(set().union(*map(_recurring_name_terms, names)))
 
 
 def _announce(stamp: int) -> None:

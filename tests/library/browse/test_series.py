@@ -33,6 +33,7 @@ def test_volumes_stand_in_order_with_the_unnumbered_last(db, client):
 def test_progress_counts_what_this_reader_rated_or_finished(client, reader):
     books = volumes("0.5", "1", "2", "3", "4", "1-4")
     assert text(series_page(client), ".series-progress").endswith("0 of 5. Start with: Volume 1")
+    make_book("Volume 1, drawn", series="Saga", position=1)
     rate(reader, books["1"], 2)
     reader.readings.create(book=books["2"], status="read")
     reader.readings.create(book=books["3"], status="reading")
