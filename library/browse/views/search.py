@@ -46,7 +46,9 @@ def _results(request: HttpRequest, parameters: QueryDict) -> HttpResponse:
     is_too_long = len(parameters.get("q", "").strip()) > MAX_QUERY_LENGTH
     context = {
         "query": query,
-        "results": results,
+        "correction": results.correction,
+        "is_partial": results.is_partial,
+        "words_found_nothing": results.words_found_nothing,
         "page": Paginator(results, PAGE_SIZE).get_page(parameters.get("page")),
         "facets": facets(query, results),
         "filters": chosen_filters(query),

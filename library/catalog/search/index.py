@@ -1,5 +1,6 @@
 """The listed books as arrays, one row a book."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
@@ -8,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from library.catalog.search.postings import Mask, Postings, Rows, Scores
+from library.catalog.search.postings import Mask, Postings, PostingsUpdate, Rows, Scores
 from library.catalog.search.spelling import Lexicon
 
 NAMES = ("title", "authors", "series")
@@ -33,23 +34,18 @@ class Words:
     def __len__(self) -> int:
         return len(self.facts)
 
-    def updated(self, keep: Mask, entries: list[dict[str, Any]]) -> Self:
-        facts = [
-            (
-                entry["book"],
-                entry["stamp"],
-                entry["book__year"],
-                entry["book__added_at"].timestamp(),
-            )
-            for entry in entries
-        ]
+    def updated(self, keep: Mask, entries: Iterable[tuple[Any, ...]]) -> Self:
+        updates = {name: PostingsUpdate(self.fields[name]) for name in FIELDS}
+        facts, headings = [], list(compress(self.headings, keep))
+        for pk, stamp, year, added_at, heading, *texts in entries:
+            facts.append((pk, stamp, year, added_at.timestamp()))
+            headings.append(heading)
+            for update, text in zip(updates.values(), texts, strict=True):
+                update.add(text)
         return type(self)(
             np.concatenate([self.facts[keep], np.array(facts, FACTS)]),
-            [*compress(self.headings, keep), *(entry["heading"] for entry in entries)],
-            {
-                name: postings.updated(keep, [entry[name] for entry in entries])
-                for name, postings in self.fields.items()
-            },
+            headings,
+            {name: updates.pop(name).finish(keep) for name in FIELDS},
         )
 
     @cached_property

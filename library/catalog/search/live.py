@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 from django.db.models import Q
@@ -29,9 +30,12 @@ class LiveIndex:
         self._expires = 0.0
 
     def current(self) -> Index:
+        # Read before the entries, so that a write in between is noticed next time.
+        writes = set(LatestWrite.objects.values_list("pk", flat=True))
+        if writes == self._writes and self._index and self._lock.locked():
+            # Another thread is reading the ratings again, which is not worth a wait.
+            return self._index
         with self._lock:
-            # Read before the entries, so that a write in between is noticed next time.
-            writes = set(LatestWrite.objects.values_list("pk", flat=True))
             if not self._index or writes != self._writes or time.monotonic() >= self._expires:
                 self._index = self._caught_up(self._index.words if self._index else Words())
                 self._writes = writes
@@ -41,20 +45,19 @@ class LiveIndex:
     def _caught_up(self, words: Words) -> Index:
         entries = SearchEntry.objects.filter(book__withdrawn=False)
         figures = entries.values_list("book", "stamp", "book__rating_count", "book__rating_mean")
-        listed = np.array(list(figures), _LISTED)
+        listed = np.fromiter(figures.iterator(), _LISTED)
         listed = listed[np.argsort(listed["id"])]
 
-        _, held, there = np.intersect1d(words.facts["id"], listed["id"], True, True)
+        _, held, there = np.intersect1d(words.facts["id"], listed["id"], return_indices=True)
         unchanged = words.facts["stamp"][held] == listed["stamp"][there]
         keep = np.zeros(len(words), bool)
         keep[held[unchanged]] = True
         wanted = np.delete(listed["id"], there[unchanged]).tolist()
         if wanted or not keep.all():
-            fresh = [
-                entry
+            fresh = chain.from_iterable(
+                SearchEntry.objects.filter(book__in=batch).values_list(*COLUMNS)
                 for batch in batches(wanted)
-                for entry in SearchEntry.objects.filter(book__in=batch).values(*COLUMNS)
-            ]
+            )
             words = words.updated(keep, fresh)
 
         by_row = listed[np.searchsorted(listed["id"], words.facts["id"])]

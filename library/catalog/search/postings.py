@@ -3,11 +3,10 @@
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,26 +25,6 @@ class Postings:
     terms: list[str] = field(default_factory=list)
     matrix: sparse.csc_array = field(default_factory=lambda: sparse.csc_array((0, 0), dtype=bool))
 
-    def updated(self, keep: Mask, texts: Sequence[str]) -> Self:
-        """The rows to keep, and then one for each text."""
-        column_of = defaultdict(count(len(self.terms)).__next__, zip(self.terms, count()))
-        columns, ends = array("i"), array("i", [0])
-        for text in texts:
-            columns.extend(map(column_of.__getitem__, text.split()))
-            ends.append(len(columns))
-        terms = list(column_of)
-        added = sparse.csr_array(
-            (np.ones(len(columns), bool), columns, ends), shape=(len(texts), len(terms))
-        )
-        kept = self.matrix[keep]
-        kept.resize(kept.shape[0], len(terms))
-        matrix = sparse.vstack([kept, added.tocsc()], format="csc")
-        used = sorted(np.flatnonzero(np.diff(matrix.indptr)).tolist(), key=terms.__getitem__)
-        return type(self)([terms[column] for column in used], matrix[:, used])
-
-    def __contains__(self, term: str) -> bool:
-        return len(self.rows(term)) > 0
-
     def rows(self, term: str, *, as_prefix: bool = False) -> Rows:
         start = bisect_left(self.terms, term)
         end = bisect_left(self.terms, term + ("\U0010ffff" if as_prefix else "\0"), start)
@@ -58,7 +37,7 @@ class Postings:
         return found
 
     def counts(self, among: Mask) -> dict[str, int]:
-        totals = self.matrix.T @ among.astype(np.int32)
+        totals = self._by_term @ among.astype(np.int32)
         return {self.terms[column]: int(totals[column]) for column in np.flatnonzero(totals)}
 
     def commonest(self, how_many: int) -> Iterable[str]:
@@ -66,5 +45,35 @@ class Postings:
         return (self.terms[column] for column in columns)
 
     @cached_property
+    def _by_term(self) -> sparse.csr_array:
+        return self.matrix.T.astype(np.int32)
+
+    @cached_property
     def terms_per_row(self) -> Rows:
         return np.bincount(self.matrix.indices, minlength=self.matrix.shape[0])
+
+
+class PostingsUpdate:
+    """Takes new rows one at a time, so that a catalogue's text is never all in memory."""
+
+    def __init__(self, old: Postings) -> None:
+        self._old = old
+        self._column_of = defaultdict(count(len(old.terms)).__next__, zip(old.terms, count()))
+        self._columns, self._row_ends = array("i"), array("i", [0])
+
+    def add(self, text: str) -> None:
+        self._columns.extend(map(self._column_of.__getitem__, text.split()))
+        self._row_ends.append(len(self._columns))
+
+    def finish(self, keep: Mask) -> Postings:
+        """The old rows to keep, and then the new."""
+        terms = list(self._column_of)
+        added = sparse.csr_array(
+            (np.ones(len(self._columns), bool), self._columns, self._row_ends),
+            shape=(len(self._row_ends) - 1, len(terms)),
+        )
+        kept = self._old.matrix[keep]
+        kept.resize(kept.shape[0], len(terms))
+        matrix = sparse.vstack([kept, added.tocsc()], format="csc")
+        used = sorted(np.flatnonzero(np.diff(matrix.indptr)).tolist(), key=terms.__getitem__)
+        return Postings([terms[column] for column in used], matrix[:, used])

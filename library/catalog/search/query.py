@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import overload
 
 import numpy as np
 from django.db import models
@@ -67,7 +68,13 @@ class Results:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __getitem__(self, part: slice) -> list[Book]:
+    @overload
+    def __getitem__(self, part: int) -> Book: ...
+    @overload
+    def __getitem__(self, part: slice) -> list[Book]: ...
+    def __getitem__(self, part: int | slice) -> Book | list[Book]:
+        if isinstance(part, int):
+            return Book.objects.get(pk=int(self._index.ids[self._rows[part]]))
         ids = self._index.ids[self._rows[part]].tolist()
         books = Book.objects.listed().select_related("series").in_bulk(ids)
         return [books[pk] for pk in ids if pk in books]

@@ -113,7 +113,7 @@ class _Ranker:
         rows = rows[shared[rows] > shared.max(initial=0) // 2]
         # Among equals, short names first: more of them is accounted for.
         scores = shared[rows] - postings.terms_per_row[rows] / 50
-        return rows[_best_first(scores.astype(np.float32))[:SHORTLIST]]
+        return np.take(rows, _best_first(scores.astype(np.float32))[:SHORTLIST])
 
     def _scores(self, rows: Rows) -> Scores:
         return np.array([self.likeness(row).score for row in rows.tolist()], np.float32)

@@ -23,7 +23,7 @@ FIRST = {
 
 def test_searches_with_slips_find_the_meant_book(db, shared_data):
     call_command("import_goodbooks", shared_data / "goodbooks", stdout=StringIO())
-    assert {words: find_books(Query(words))[:1][0].title for words in FIRST} == FIRST
+    assert {words: find_books(Query(words))[0].title for words in FIRST} == FIRST
 
     random = Random(SEED)
     books = random.sample(list(Book.objects.order_by("pk")), QUERIES)

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from library.catalog.search.postings import Postings
+from library.catalog.search.postings import Postings, PostingsUpdate
 
 books = st.lists(st.sets(st.text("abé", min_size=1, max_size=2), max_size=4), max_size=5)
 
@@ -14,7 +14,10 @@ def test_any_run_of_updates_agrees_with_a_plain_list(rounds, random):
     postings, plain = Postings(), []
     for added in rounds:
         keep = np.array([random.random() < 0.6 for _ in plain], bool)
-        postings = postings.updated(keep, [" ".join(terms) for terms in added])
+        update = PostingsUpdate(postings)
+        for terms in added:
+            update.add(" ".join(terms))
+        postings = update.finish(keep)
         plain = [*compress(plain, keep), *added]
 
     assert postings.terms == sorted(set().union(*plain))

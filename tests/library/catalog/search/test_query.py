@@ -100,7 +100,7 @@ def test_one_stray_word_is_forgiven_and_owned_up_to(catalogue):
     results = find_books(Query("orwell 1984 audiobooks unabridged"))
     assert len(results) == 0
     results = find_books(Query("orwell 1984 unabridged"))
-    assert (results[:1][0].title, results.is_partial) == ("1984", True)
+    assert (results[0].title, results.is_partial) == ("1984", True)
 
 
 def test_a_word_spelt_as_a_title_spells_it_is_not_bent_to_others():
