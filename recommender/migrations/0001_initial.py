@@ -387,7 +387,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [
-                    models.UniqueConstraint(fields=("reader", "book"), name="one_offer")
+                    models.UniqueConstraint(fields=("reader", "book"), name="offered")
                 ],
             },
         ),
