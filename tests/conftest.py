@@ -12,6 +12,7 @@ from library.jobs import runner
 from library.jobs.models import Job
 from recommender.models import NightlyRun
 from tests.factories import PASSWORD, make_member
+from tests.installation import Installation, scratch_database
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None
@@ -71,3 +72,10 @@ def night(db):
         return NightlyRun.objects.first()
 
     return run
+
+
+@pytest.fixture
+def installation(tmp_path):
+    """An empty one, on the kind of database that the suite runs on."""
+    with scratch_database() as url:
+        yield Installation(tmp_path, DATABASE_URL=url)

@@ -386,9 +386,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("reader", "book"), name="offered")
-                ],
+                "constraints": [models.UniqueConstraint(fields=("reader", "book"), name="offered")],
             },
         ),
         migrations.CreateModel(

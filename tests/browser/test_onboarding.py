@@ -5,10 +5,11 @@ from accounts.models import Reader
 from tests.factories import PASSWORD, make_book, make_readers
 
 
-def test_a_newcomer_goes_from_sign_up_to_suggestions(page, check_page):
+def test_a_newcomer_goes_from_sign_up_to_suggestions(page, check_page, night):
     dune, hyperion = make_book("Dune"), make_book("Hyperion")
     make_readers(6, {dune: 5, hyperion: 5})
     make_readers(12, {make_book("Emma"): 5})
+    night()
 
     page.goto("/")
     check_page()
@@ -37,6 +38,15 @@ def test_a_newcomer_goes_from_sign_up_to_suggestions(page, check_page):
     page.get_by_label("Dune").check()
     check_page()
     page.get_by_role("button", name="Show my suggestions").click()
+    best = page.locator(".suggestion").first
+    expect(best).to_contain_text("6 of the 6 readers who liked ‘Dune’ liked this too")
+    check_page()
+    best.get_by_role("button", name="Not interested").click()
+    best.get_by_role("button", name="Undo").click()
+    best.get_by_role("link", name="Why this?").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Hyperion")
+    check_page()
+    page.get_by_role("link", name="More ways to steer").click()
     check_page()
 
     newcomer = Reader.objects.get(user__username="newcomer")

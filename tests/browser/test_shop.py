@@ -1,8 +1,10 @@
 from playwright.sync_api import expect
 
+from library.reading.history import clear_history
+from library.shop.orders import mark_paid
 from library.shop.purchases import owns, purchases
-from tests.factories import make_member
-from tests.shopping import make_ebook
+from tests.factories import make_book, make_member, make_readers
+from tests.shopping import buy, make_ebook
 
 
 def buy_for(page, edition, reason, words=""):
@@ -42,3 +44,31 @@ def test_a_reader_buys_a_book_with_a_reason(page, sign_in, check_page, librarian
 
     assert owns(reader, ebook)
     assert purchases().get().reason == "motivation, a fresh start"
+
+
+def test_a_reason_raises_a_book_once_five_readers_have_given_it(page, sign_in, night):
+    walden = make_ebook("Walden")
+    make_readers(8, {make_book(): 5 for _ in range(3)})
+    for _ in range(4):
+        buy(make_member(), walden, reason="motivation")
+    searcher, fifth = make_member(), make_member()
+
+    def list_after_searching_for(words):
+        sign_in(searcher.user)
+        clear_history(searcher)
+        page.goto(f"/books/?q={words}")
+        page.goto("/for-you/")
+        return page.locator(".suggestion h2, .suggestion .reason > span").all_inner_texts()
+
+    night()
+    assert list_after_searching_for("motivation") == list_after_searching_for("zeppelins")
+
+    sign_in(fifth.user)
+    buy_for(page, walden, "Motivation")
+    mark_paid(fifth.orders.get())
+    night()
+    assert list_after_searching_for("zeppelins")[0] != "Walden"
+    assert list_after_searching_for("motivation")[:2] == [
+        "Walden",
+        "Readers bought this for ‘motivation’, which you searched for",
+    ]

@@ -1,0 +1,77 @@
+import os
+import signal
+import socket
+import stat
+import subprocess
+import sys
+import sysconfig
+
+import pytest
+
+from tests.factories import html, text
+from tests.installation import ROOT, Installation, wait_until
+
+pytestmark = pytest.mark.slow
+
+
+def is_gone(group):
+    try:
+        os.killpg(group, 0)
+    except ProcessLookupError:
+        return True
+    return False
+
+
+def test_the_first_start_serves_the_starter_library_and_ctrl_c_stops_everything(installation):
+    with installation.serving() as site:
+        assert site.url in site.printed
+        site.sign_in("reader")
+        page = site.get("/for-you/")
+        assert len(html(page).select(".suggestion .reason")) == 15
+        assert "simulated" in text(page, "header")
+        site.sign_in("librarian")
+        assert "Pride and Prejudice" in site.get("/admin/catalog/book/?q=prejudice").text
+
+        os.killpg(site.process.pid, signal.SIGINT)
+        assert site.process.wait(60) == 0
+        wait_until(lambda: is_gone(site.process.pid), 30)
+
+    assert stat.S_IMODE((installation.folder / "data/secret-key").stat().st_mode) == 0o600
+    with installation.serving() as again:
+        assert again.passwords == {}
+
+
+def test_the_worker_catches_up_on_the_night_of_an_empty_library(installation):
+    with installation.serving("--empty") as site:
+        assert list(site.passwords) == ["librarian"]
+        assert "The shelves are still bare" in text(site.get("/"))
+        wait_until(lambda: site.get("/healthz").json()["model_age_seconds"] is not None)
+
+
+def test_a_busy_port_is_named(installation):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        with pytest.raises(AssertionError, match=f"Cannot listen on port {port}"):
+            installation.run("serve", "--port", port)
+
+
+def test_the_wheel_serves_outside_the_checkout(tmp_path):
+    """Installed into an environment of its own, which borrows only our dependencies."""
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
+        cwd=ROOT,
+        check=True,
+    )
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
+    python, wheel = tmp_path / "venv/bin/python", next(tmp_path.glob("*.whl"))
+    next((tmp_path / "venv").glob("lib/*/site-packages")).joinpath("borrowed.pth").write_text(
+        sysconfig.get_path("purelib")
+    )
+    subprocess.run(
+        [python, "-m", "pip", "install", "-q", "--no-deps", "--no-index", wheel], check=True
+    )
+
+    with Installation(tmp_path, [tmp_path / "venv/bin/handsell"], PYTHONPATH="").serving() as site:
+        site.sign_in("reader")
+        assert len(html(site.get("/for-you/")).select(".suggestion")) == 15
+        assert "--paper" in site.get("/static/css/base.css").text
