@@ -12,7 +12,7 @@ from library.catalog.models import Genre
 from library.reading.models import Rating
 from recommender.engine import hybrid, rules, slope_one
 from recommender.engine.context.genre_directions import DIRECTIONS, TRAITS
-from recommender.engine.data import Catalogue
+from recommender.engine.data import Catalogue, Flags
 from recommender.engine.hybrid import ranker
 from recommender.loading import histories
 from recommender.loading.books import Index
@@ -43,14 +43,18 @@ def training_data(
     made_up = {"kind__in": Reader.SIMULATED_KINDS}
     group = Reader.objects.filter(**made_up) if simulated else Reader.objects.exclude(**made_up)
     readers, profiles = load_profiles(group)
-    new = group.filter(kind=Reader.Kind.MEMBER, joined_at__gt=timezone.now() - NEW_ACCOUNT_AGE)
-    interactions = hybrid.admitted(
-        histories.interactions(events, readers, index.books), np.isin(readers.ids, table(new, "pk"))
-    )
+    rows = histories.interactions(events, readers, index.books)
+    interactions = hybrid.admitted(rows, new_accounts(readers))
     pairs = index.books.numbers(table(BlockedRule.objects.all(), "antecedent", "consequent"))
     blocked = [(first, second) for first, second in pairs.tolist() if min(first, second) >= 0]
     activity = load_activity(readers, profiles, index)
     return readers, hybrid.Data(interactions, profiles, catalogue, activity, blocked)
+
+
+def new_accounts(readers: Numbering) -> Flags:
+    since = timezone.now() - NEW_ACCOUNT_AGE
+    new = Reader.objects.filter(kind=Reader.Kind.MEMBER, joined_at__gt=since)
+    return np.isin(readers.ids, table(new, "pk"))
 
 
 def chosen_settings() -> hybrid.Settings:

@@ -22,6 +22,11 @@ class Index:
     genres: Numbering
     languages: tuple[str, ...]
 
+    def language_numbers(self, codes: list[str]) -> list[int]:
+        """A language that no book has yet gets a spare number, and so rules out the others."""
+        known = self.languages
+        return [known.index(code) if code in known else len(known) for code in codes]
+
 
 def load_catalogue() -> tuple[Index, Catalogue]:
     """Withdrawn books too: they are never offered, but are still evidence of taste."""

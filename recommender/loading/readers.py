@@ -35,7 +35,7 @@ def load_profiles(group: QuerySet[Reader]) -> tuple[Numbering, Profiles]:
     rows = rows[np.argsort(rows[:, 0])]
     readers = Numbering.of(rows[:, 0])
     traits = np.full((len(readers), len(TRAITS)), np.nan, dtype=np.float32)
-    for reader, answers in _numbered(Personality.objects.values_list("reader", "answers"), readers):
+    for reader, answers in numbered(Personality.objects.values_list("reader", "answers"), readers):
         traits[reader] = traits_of(answers)
     age_group, gender, city, country = np.nan_to_num(rows[:, 1:], nan=-1).T.astype(np.int32)
     return readers, Profiles(age_group, gender, city, country, traits)
@@ -50,7 +50,7 @@ def load_activity(readers: Numbering, profiles: Profiles, index: Index) -> conte
     )
     bought = [
         (reader, book, reason)
-        for reader, book_id, reason in _numbered(reasons, readers)
+        for reader, book_id, reason in numbered(reasons, readers)
         if (book := index.books.number(book_id)) >= 0
     ]
     searches = Search.objects.order_by("searched_at").values_list("reader", "text")
@@ -66,7 +66,7 @@ def load_activity(readers: Numbering, profiles: Profiles, index: Index) -> conte
         wished=ones(wishes, readers, index.books),
         viewed=ones(table(BookView.objects.all(), "reader", "book"), readers, index.books),
         purchases=context.Purchases.of(bought),
-        searches=context.Searches.of(_numbered(searches, readers)),
+        searches=context.Searches.of(numbered(searches, readers)),
         positive_reviews=positive,
         negative_reviews=negative,
         places={city: place for city in cities if (place := place_of(city))},
@@ -74,7 +74,7 @@ def load_activity(readers: Numbering, profiles: Profiles, index: Index) -> conte
     )
 
 
-def _numbered(rows: Iterable[tuple[Any, ...]], readers: Numbering) -> Iterator[Any]:
+def numbered(rows: Iterable[tuple[Any, ...]], readers: Numbering) -> Iterator[Any]:
     """The group's rows, each with the reader's id in its first place turned into their number."""
     rows = list(rows)
     numbers = readers.numbers([row[0] for row in rows]).tolist()

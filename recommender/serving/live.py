@@ -98,15 +98,13 @@ class Seen:
         return replace(self._reader, history=replace(self.history, own_row=own_row))
 
     def limits(self, barred: list[int]) -> hybrid.Limits:
-        live, books, codes = self.live, self.index.books, self.index.languages
-        # A language that no book has yet still rules out the others.
-        languages = [codes.index(c) if c in codes else len(codes) for c in live.taste.languages]
+        live, books = self.live, self.index.books
         return hybrid.Limits(
             read=self.finished.tolist(),
             reading=books.known(live.begun).tolist(),
             dismissed=books.known(live.steered[Steer.Kind.DISMISS]).tolist(),
             excluded=books.known(barred).tolist(),
-            languages=languages,
+            languages=self.index.language_numbers(live.taste.languages),
         )
 
     @property

@@ -1,0 +1,150 @@
+"""One run of `evaluate`. Its results, as plain data, are the command's JSON."""
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+from django.utils.translation import gettext as _
+
+from accounts.refusals import Refusal
+from recommender.engine import hybrid, measures, split
+from recommender.engine.data import MIN_READERS, Interactions
+from recommender.evaluation import trials
+from recommender.evaluation.judging import Judge, Measured, ask
+from recommender.evaluation.methods import HYBRIDS, METHODS, Fitter
+from recommender.evaluation.records import Records
+from recommender.evaluation.sweeps import SWEEPS
+
+FEWEST_READERS = 20
+USUAL_READERS = 5000
+
+Progress = Callable[[str], object]
+
+
+@dataclass(frozen=True)
+class Plan:
+    methods: Collection[str] = tuple(METHODS)
+    sweeps: Collection[str] = ()
+    # The most that are judged in one group.
+    readers: int = USUAL_READERS
+
+
+@dataclass(frozen=True)
+class GroupResult:
+    # Those who liked a held-out book, and the held-out ratings whose stars were predicted.
+    readers: int
+    ratings: int
+    # `hybrid.Validation.outcome`, where the hybrid was fitted.
+    hybrid_outcome: str | None
+    methods: dict[str, Measured] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Point:
+    method: str
+    setting: float
+    measures: Measured
+
+
+@dataclass(frozen=True)
+class SweepResult:
+    readers: int
+    points: list[Point]
+
+
+@dataclass(frozen=True)
+class Results:
+    readers: int
+    books: int
+    training_rows: int
+    held_out_rows: int
+    # A group or sweep with too few readers to report is left out.
+    groups: dict[str, GroupResult]
+    sweeps: dict[str, SweepResult]
+    left_out: list[str]
+
+
+def compare(
+    records: Records, settings: hybrid.Settings, plan: Plan, progress: Progress = lambda step: None
+) -> Results:
+    everything = records.data.interactions
+    train, test = split.hold_out(everything)
+    _require_enough(train, test)
+    groups: dict[str, GroupResult] = {}
+    wanted = [*plan.sweeps]
+    for trial in _trials(records, train, test, plan.readers):
+        wanted += trial.groups
+        groups |= _judge(trial, settings, plan.methods, progress)
+    sweeps = _sweep(records, train, settings, plan, progress) if plan.sweeps else {}
+    return Results(
+        len(np.unique(everything.reader)),
+        everything.n_books,
+        len(train.book),
+        len(test.book),
+        groups,
+        sweeps,
+        [name for name in wanted if name not in groups and name not in sweeps],
+    )
+
+
+def _require_enough(train: Interactions, test: Interactions) -> None:
+    usable = np.count_nonzero(np.diff(train.starts)[measures.judged_readers(test)])
+    if usable < FEWEST_READERS:
+        raise Refusal(
+            _(
+                "There is too little history to evaluate. It takes %(count)d real readers who have "
+                "read two books or more and liked one of their latest; simulated readers never "
+                "count. To try the methods on public ratings, run `import_goodbooks --download` "
+                "in a spare library."
+            )
+            % {"count": FEWEST_READERS}
+        )
+
+
+def _trials(
+    records: Records, train: Interactions, test: Interactions, most: int
+) -> Iterator[trials.Trial]:
+    yield trials.established(records, train, test, most)
+    yield trials.newcomers(records, train, most)
+
+
+def _judge(
+    trial: trials.Trial, settings: hybrid.Settings, methods: Collection[str], progress: Progress
+) -> dict[str, GroupResult]:
+    groups = {name: group for name, group in trial.groups.items() if group.n_judged >= MIN_READERS}
+    if not groups:
+        return {}
+    progress(f"{', '.join(groups)}: learning")
+    fitter = Fitter(trial.data, settings, with_hybrid=any(name in methods for name in HYBRIDS))
+    outcome = fitter.whole.validation.outcome if fitter.whole else None
+    judges = {name: Judge(group, trial.data, fitter.by_popular()) for name, group in groups.items()}
+    results = {
+        name: GroupResult(group.n_judged, int(group.test.rated.sum()), outcome)
+        for name, group in groups.items()
+    }
+    for method_name in (name for name in METHODS if name in methods):
+        progress(f"{', '.join(groups)}: {method_name}")
+        method = METHODS[method_name](fitter)
+        for name, group in groups.items():
+            results[name].methods[method_name] = judges[name].measure(ask(method, group))
+    return results
+
+
+def _sweep(
+    records: Records, train: Interactions, settings: hybrid.Settings, plan: Plan, progress: Progress
+) -> dict[str, SweepResult]:
+    """Inside the training part, so that choosing by a sweep does not flatter the comparison."""
+    trial = trials.established(records, *split.hold_out(train), plan.readers)
+    (group,) = trial.groups.values()
+    if group.n_judged < MIN_READERS:
+        return {}
+    fitter = Fitter(trial.data, settings, with_hybrid=False)
+    judge = Judge(group, trial.data, fitter.by_popular())
+
+    def points(name: str) -> Iterator[Point]:
+        for method, variant in SWEEPS[name].variants.items():
+            for value in SWEEPS[name].values:
+                progress(f"{name} {value:g}: {method}")
+                yield Point(method, value, judge.measure(ask(variant(fitter, value), group)))
+
+    return {name: SweepResult(group.n_judged, list(points(name))) for name in plan.sweeps}

@@ -1,0 +1,44 @@
+"""Bootstrap intervals for many measures of one group, all from the same draws of its readers."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from recommender.engine.measures import Doubles, Interval
+
+DRAWS = 1000
+# A standard deviation settles with fewer draws than a percentile, and these cost more each.
+SPREAD_DRAWS = 100
+Z_95 = 1.96
+
+
+class Resamples:
+    def __init__(self, n_readers: int) -> None:
+        chance = np.random.default_rng(0)
+        # Draws by readers: how many times each was drawn.
+        self.times = np.empty((DRAWS, n_readers), dtype=np.float32)
+        for draw in self.times:
+            draw[:] = np.bincount(chance.integers(n_readers, size=n_readers), minlength=n_readers)
+
+    def mean(self, totals: Doubles, counts: Doubles | None = None) -> Interval:
+        """Each reader has one value, or else the total of `counts` of them, drawn together."""
+        counts = np.ones(len(totals)) if counts is None else counts
+        drawn = self.times @ totals.astype(np.float32) / (self.times @ counts.astype(np.float32))
+        low, high = np.percentile(drawn, [2.5, 97.5])
+        return Interval(float(totals.sum() / counts.sum()), float(low), float(high))
+
+    def centred(self, measure: Callable[[Doubles], Mapping[str, float]]) -> dict[str, Interval]:
+        """For measures of the whole group, given a weight for each reader.
+
+        A draw repeats some readers and misses others, so it always shows fewer distinct books.
+        Only the draws' spread is used, about the real value.
+        """
+        values = measure(np.ones(self.times.shape[1]))
+        drawn = [measure(times.astype(np.float64)) for times in self.times[:SPREAD_DRAWS]]
+        found = {}
+        for name, value in values.items():
+            estimates = [draw[name] for draw in drawn if np.isfinite(draw[name])]
+            if np.isfinite(value) and estimates:
+                margin = Z_95 * float(np.std(estimates))
+                found[name] = Interval(value, max(value - margin, 0), value + margin)
+        return found

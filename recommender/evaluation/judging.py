@@ -1,0 +1,96 @@
+"""From a method's answers for one group of readers to its measures."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from recommender.engine import hybrid, measures
+from recommender.engine.data import MIN_READERS
+from recommender.engine.measures import Doubles, Interval
+from recommender.evaluation import genre_fit
+from recommender.evaluation.intervals import Resamples
+from recommender.evaluation.methods import Answer, Method
+from recommender.evaluation.trials import Group
+
+Measured = dict[str, Interval]
+Answers = Mapping[int, Answer]
+SHARES = ("coverage", "gini", "long_tail_share")
+
+
+def ask(method: Method, group: Group) -> Answers:
+    return {case.number: method(case) for case in group.cases}
+
+
+class Judge:
+    """A measure is left out where it has no meaning, or would rest on fewer than five readers."""
+
+    def __init__(self, group: Group, data: hybrid.Data, baseline: Method) -> None:
+        self.test = test = group.test
+        self.readers = measures.judged_readers(test)
+        self.resamples = Resamples(len(self.readers))
+        self.baseline = self._ranking(ask(baseline, group)).ndcg
+        self.tail = measures.long_tail(data.interactions)
+
+        liked = test.where(test.liked).matrix()[self.readers]
+        self.genres = genre_fit.commonest(liked, data.catalogue.genres)
+        self.liked_genres = genre_fit.shares(liked, self.genres)
+
+        self.rated = test.where(test.rated)
+        self.raters, self.rater = np.unique(self.rated.reader, return_inverse=True)
+        self.rater_resamples = Resamples(len(self.raters))
+
+    def measure(self, answers: Answers) -> Measured:
+        ranking, mean = self._ranking(answers), self.resamples.mean
+        accuracy = {
+            "ndcg": mean(ranking.ndcg),
+            "ndcg_over_popular": mean(ranking.ndcg - self.baseline),
+            "precision": mean(ranking.precision),
+            "recall": mean(ranking.recall),
+            "f1": mean(ranking.f1),
+        }
+        return accuracy | self._stars(answers) | self._variety(answers)
+
+    def _ranking(self, answers: Answers) -> measures.Ranking:
+        return measures.ranking({n: answer.books for n, answer in answers.items()}, self.test)
+
+    def _stars(self, answers: Answers) -> Measured:
+        predicted = [answer.stars for answer in answers.values() if answer.stars is not None]
+        if not predicted or len(self.raters) < MIN_READERS:
+            return {}
+        errors = np.concatenate(predicted).astype(np.float64) - self.rated.stars
+        counts, squares, sizes = (
+            np.bincount(self.rater, values).astype(np.float64)
+            for values in (None, errors**2, np.abs(errors))
+        )
+        squared = self.rater_resamples.mean(squares, counts)
+        return {
+            "rmse": Interval(squared.value**0.5, squared.low**0.5, squared.high**0.5),
+            "mae": self.rater_resamples.mean(sizes, counts),
+        }
+
+    def _variety(self, answers: Answers) -> Measured:
+        lists = [answers[reader].books for reader in self.readers.tolist()]
+        books, starts = np.concatenate(lists), np.cumsum([0, *map(len, lists)])
+        shape = (len(lists), self.test.n_books)
+        listed = sparse.csr_array((np.ones(len(books)), books, starts), shape=shape)
+        listed_genres, by_book = genre_fit.shares(listed, self.genres), listed.T
+        has_genres = listed_genres.any(axis=1) & self.liked_genres.any(axis=1)
+
+        def measure(weights: Doubles) -> dict[str, float]:
+            shown = (by_book @ weights).astype(np.int32)
+            found = {
+                "coverage": measures.coverage(shown),
+                "distinct_books": int(np.count_nonzero(shown)),
+                "gini": measures.gini(shown),
+                "long_tail_share": measures.long_tail_share(shown, self.tail),
+            }
+            if has_genres.sum() >= MIN_READERS:
+                found |= genre_fit.misfit(listed_genres, self.liked_genres, weights * has_genres)
+            return found
+
+        return {
+            name: replace(found, high=min(found.high, 1)) if name in SHARES else found
+            for name, found in self.resamples.centred(measure).items()
+        }

@@ -1,0 +1,41 @@
+"""Reading the database once, so that every trial sees the same library."""
+
+import time
+from dataclasses import replace
+
+from library.reading import models as reading
+from recommender import training
+from recommender.evaluation.records import Records, Review, Search
+from recommender.loading import histories
+from recommender.loading.books import load_catalogue
+from recommender.loading.readers import numbered
+from recommender.loading.tables import SECONDS_A_DAY
+from recommender.models import Taste
+from recommender.serving.live import barred_books
+
+
+def load_records() -> Records:
+    """Of real readers only."""
+    index, catalogue = load_catalogue()
+    events = histories.events()
+    readers, data = training.training_data(events, index, catalogue)
+    reviews = reading.Review.objects.public().order_by("written_at", "pk")
+    searches = reading.Search.objects.order_by("searched_at", "pk")
+    tastes = Taste.objects.values_list("reader", "languages")
+    return Records(
+        replace(data, interactions=histories.interactions(events, readers, index.books)),
+        training.new_accounts(readers),
+        [
+            Review(reader, book, text)
+            for reader, pk, text in numbered(reviews.values_list("reader", "book", "text"), readers)
+            if (book := index.books.number(pk)) >= 0
+        ],
+        [
+            Search(reader, text, (time.time() - moment.timestamp()) / SECONDS_A_DAY)
+            for reader, text, moment in numbered(
+                searches.values_list("reader", "text", "searched_at"), readers
+            )
+        ],
+        index.books.known(barred_books()).tolist(),
+        {reader: index.language_numbers(codes) for reader, codes in numbered(tastes, readers)},
+    )

@@ -1,0 +1,81 @@
+"""What the terminal and the report call things."""
+
+from django.utils.translation import gettext_lazy as _
+
+MEASURES = {
+    "ndcg": _("NDCG"),
+    "ndcg_over_popular": _("Over popular"),
+    "precision": _("Precision"),
+    "recall": _("Recall"),
+    "f1": _("F1"),
+    "rmse": _("RMSE"),
+    "mae": _("MAE"),
+    "coverage": _("Coverage"),
+    "distinct_books": _("Distinct books"),
+    "gini": _("Gini"),
+    "long_tail_share": _("Long-tail share"),
+    "srmr": _("SRMR-like"),
+    "rmsea": _("RMSEA-like"),
+}
+
+# A title, what to know in reading the table, and its measures.
+TOPICS = (
+    (
+        _("Top ten"),
+        _("Higher is better. “Over popular” is the gain in NDCG for the same readers."),
+        ("ndcg", "ndcg_over_popular", "precision", "recall", "f1"),
+    ),
+    (_("Predicted stars"), _("Errors in stars. Lower is better."), ("rmse", "mae")),
+    (
+        _("Variety"),
+        _("A lower Gini spreads suggestions more evenly. All but the last move with group size."),
+        ("coverage", "distinct_books", "gini", "long_tail_share"),
+    ),
+    (
+        _("Genre fit"),
+        _("Lower is better. Our own measures: not comparable with the context paper’s."),
+        ("srmr", "rmsea"),
+    ),
+)
+
+GROUPS = {
+    "established": (
+        _("Established readers"),
+        _("The methods learn from four fifths of every history, and are judged on the last fifth."),
+    ),
+    "no-history": (
+        _("Newcomers with no history"),
+        _("Left out of training, and judged on all their books. A method with no list scores 0."),
+    ),
+    "five-likes": (
+        _("Newcomers with five liked books"),
+        _("Left out of training. Their first five likes are told, and their later books judged."),
+    ),
+}
+
+SWEEPS = {
+    "neighbours": _("Neighbours (k)"),
+    "support": _("Least support"),
+    "confidence": _("Least confidence"),
+    "lift": _("Least lift"),
+    "long-tail": _("Share kept for the long tail"),
+    "review-minimum": _("The review weight’s m"),
+}
+
+METHODS = {
+    "popular": _("The most liked books"),
+    "user-cf": _("Traditional collaborative filtering between readers"),
+    "item-cf": _("Traditional collaborative filtering between books"),
+    "rules-paper": _("Association rules with their paper’s settings"),
+    "rules-support": _("The library’s rules, weighed by support alone"),
+    "rules-confidence": _("The library’s rules, weighed by confidence alone"),
+    "rules": _("The library’s rules, weighed by support, confidence and lift"),
+    "slope-one-no-fills": _("Like-minded readers, without Slope-one’s fills"),
+    "slope-one": _("Like-minded readers, with the fills"),
+    "context-demographics": _("Context from age group and gender"),
+    "context-personality": _("The same, with personality"),
+    "context-place": _("The same, with place too"),
+    "context": _("The same, with reviews and purchase reasons too"),
+    "hybrid-blend": _("The hybrid’s fixed blend, under the house rules"),
+    "hybrid": _("The hybrid as the site serves it, under the house rules"),
+}

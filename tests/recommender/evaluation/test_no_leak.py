@@ -1,0 +1,123 @@
+"""Whatever readers did with their held-out books, the models and the answers are the same."""
+
+import io
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from recommender import packing
+from recommender.evaluation import comparison, trials
+from recommender.evaluation.comparison import Plan, compare
+from recommender.evaluation.methods import METHODS, Fitter
+from recommender.evaluation.records import as_known, earlier_searches
+from tests.recommender.evaluation.towns import SETTINGS, parts, town, with_traces
+
+
+def rewritten(records, change):
+    """Other books and other stars in the rows marked, with every trace that they would leave."""
+    rows = records.data.interactions
+    book, stars = rows.book.copy(), np.where(change, 6 - rows.stars, rows.stars)
+    chance = np.random.default_rng(1)
+    for reader in np.unique(rows.reader[change]):
+        mine = change & (rows.reader == reader)
+        unread = np.setdiff1d(np.arange(rows.n_books), rows.history(reader).book)
+        book[mine] = chance.choice(unread, mine.sum(), replace=False)
+    rows = replace(rows, book=book, stars=stars)
+    return with_traces(replace(records, data=replace(records.data, interactions=rows)), rows)
+
+
+def held_out(records):
+    rows, (train, _) = records.data.interactions, parts(records)
+    return (
+        np.arange(len(rows.book)) - rows.starts[rows.reader] >= np.diff(train.starts)[rows.reader]
+    )
+
+
+def as_bytes(model):
+    file = io.BytesIO()
+    packing.pack(model, file)
+    return file.getvalue()
+
+
+def learnt_from(data):
+    return as_bytes(replace(data, activity=replace(data.activity, places=None)))
+
+
+def models_and_answers(records):
+    trial = trials.established(records, *parts(records), most=8)
+    fitter = Fitter(trial.data, SETTINGS, with_hybrid=True)
+    assert fitter.whole.validation.ranker > 0
+    answers = {}
+    for name, recipe in METHODS.items():
+        method = recipe(fitter)
+        cases = [replace(c, asked=np.arange(50)) for c in trial.groups["established"].cases]
+        answers[name] = as_bytes(tuple(map(method, cases)))
+    return as_bytes(fitter.whole), answers
+
+
+@pytest.fixture(scope="module")
+def original():
+    return with_traces(town(), town().data.interactions)
+
+
+def test_no_model_list_or_prediction_changes_with_the_held_out_books(original):
+    changed = rewritten(original, held_out(original))
+    assert not np.array_equal(parts(changed)[1].stars, parts(original)[1].stars)
+    assert models_and_answers(changed) == models_and_answers(original)
+
+
+def test_a_change_to_one_training_row_would_be_noticed(original):
+    changed = rewritten(original, np.arange(len(original.data.interactions.book)) == 0)
+    one, other = (as_known(each, parts(each)[0]) for each in (original, changed))
+    assert learnt_from(one) != learnt_from(other)
+
+
+def test_a_whole_run_fits_only_on_what_the_held_out_books_cannot_change(original, monkeypatch):
+    seen = []
+
+    class Watched(Fitter):
+        def __init__(self, data, *others, **options):
+            seen.append(learnt_from(data))
+            super().__init__(data, *others, **options)
+
+    monkeypatch.setattr(comparison, "Fitter", Watched)
+    plan = Plan(["popular"], ["long-tail"], readers=20)
+    before = compare(original, SETTINGS, plan)
+    after = compare(rewritten(original, held_out(original)), SETTINGS, plan)
+    assert len(seen) == 6
+    assert seen[:3] == seen[3:]
+    assert after.sweeps == before.sweeps
+    assert after.groups["established"] != before.groups["established"]
+
+
+def test_traces_of_the_training_books_stay(original):
+    train, _ = parts(original)
+    activity = as_known(original, train).activity
+    assert (activity.wished != train.matrix()).nnz == (activity.viewed != train.matrix()).nnz == 0
+    assert activity.purchases.book.tolist() == train.book.tolist()
+    assert len(activity.searches.reader) == len(train.book)
+    likes = np.bincount(train.book[train.liked], minlength=train.n_books)
+    assert activity.positive_reviews.tolist() == likes.tolist()
+    assert activity.negative_reviews.sum() == (~train.liked).sum()
+
+
+def test_an_undated_history_keeps_no_search(original):
+    train, _ = parts(original)
+    undated = replace(train, age_days=np.where(train.reader == 0, np.nan, train.age_days))
+    searchers = {search.reader for search in earlier_searches(original, undated)}
+    assert 0 not in searchers
+    assert 1 in searchers
+
+
+def test_nothing_of_a_newcomer_is_learnt_from(original):
+    trial = trials.newcomers(original, parts(original)[0], most=1000)
+    absent = [case.number for case in trial.groups["no-history"].cases]
+    activity = trial.data.activity
+    assert len(absent) == 24
+    for readers in (trial.data.interactions, activity.purchases, activity.searches):
+        assert not np.isin(readers.reader, absent).any()
+    assert activity.wished[absent].nnz == activity.viewed[absent].nnz == 0
+    changed = rewritten(original, np.isin(original.data.interactions.reader, absent))
+    again = trials.newcomers(changed, parts(changed)[0], most=1000)
+    assert learnt_from(again.data) == learnt_from(trial.data)
