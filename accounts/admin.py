@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
+from accounts.admin_lists import GuardedAdmin
 from accounts.models import Reader, User
 
 
@@ -21,13 +21,14 @@ def is_superuser(request: HttpRequest) -> bool:
 
 
 @admin.register(User)
-class UserAdmin(DjangoUserAdmin, ModelAdmin):  # type: ignore[misc,type-arg]
+class UserAdmin(GuardedAdmin, DjangoUserAdmin):  # type: ignore[type-arg]
     form = UserChangeForm
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm
     list_display = ["username", "email", "is_active", "is_staff", "date_joined"]
     list_filter = ["is_active", "is_staff"]
     actions = ["issue_reset_links"]
+    add_fieldsets = DjangoUserAdmin.add_fieldsets
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         """Whoever can reset a password can take the login, so staff are a superuser's alone."""
@@ -40,6 +41,10 @@ class UserAdmin(DjangoUserAdmin, ModelAdmin):  # type: ignore[misc,type-arg]
         if obj is None or is_superuser(request):
             return super().get_fieldsets(request, obj)
         return [(None, {"fields": ["username", "email", "is_active"]})]
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        """As for a reader, whom the login would take with it. Untick "active" to shut it out."""
+        return False
 
     @admin.action(description=_("Issue a password reset link"), permissions=["change"])
     def issue_reset_links(self, request: HttpRequest, logins: QuerySet[User]) -> None:
@@ -56,7 +61,7 @@ class UserAdmin(DjangoUserAdmin, ModelAdmin):  # type: ignore[misc,type-arg]
 
 
 @admin.register(Reader)
-class ReaderAdmin(ModelAdmin):  # type: ignore[misc]
+class ReaderAdmin(GuardedAdmin):
     list_display = ["__str__", "display_name", "kind", "joined_at"]
     list_filter = ["kind"]
     list_select_related = ["user"]

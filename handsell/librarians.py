@@ -1,29 +1,44 @@
 """The Librarian group: the whole desk, but no say over who else may use it."""
 
+from collections.abc import Iterator
+from typing import Any
+
 from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Group, Permission
-from django.contrib.contenttypes.models import ContentType
+from django.http import HttpRequest
+
+from accounts.models import User
 
 GROUP_NAME = "Librarian"
 DESK_PACKAGES = ("accounts", "library", "recommender")
-WITHHELD = ["delete_user", "add_reader", "delete_reader"]
+# For buttons on pages that cannot be edited: serving an order, and rebuilding the suggestions.
+FOR_BUTTONS = {"shop.change_order", "recommender.add_nightlyrun"}
 
 
 def update_librarian_group() -> Group:
-    """Private models have no admin page, so they never enter the group."""
+    """Just what the desk's pages can do. Private models have no page, so they never enter."""
     for app in apps.get_app_configs():
         create_permissions(app, verbosity=0)
-    models = [
-        shown.model
+    needed = FOR_BUTTONS | {
+        name
         for model, page in admin.site._registry.items()
         if model.__module__.startswith(DESK_PACKAGES)
-        for shown in (page, *page.inlines)
-    ]
-    types = ContentType.objects.get_for_models(*models, for_concrete_models=False).values()
+        for name in _used_by(page)
+    }
+    known = Permission.objects.values_list("pk", "content_type__app_label", "codename")
     group, _ = Group.objects.get_or_create(name=GROUP_NAME)
-    group.permissions.add(
-        *Permission.objects.filter(content_type__in=types).exclude(codename__in=WITHHELD)
-    )
+    group.permissions.set([pk for pk, app, codename in known if f"{app}.{codename}" in needed])
     return group
+
+
+def _used_by(page: "admin.ModelAdmin[Any]") -> Iterator[str]:
+    """What a page refuses even to a superuser needs no permission."""
+    request = HttpRequest()
+    request.user = User(is_superuser=True)
+    for part in (page, *page.get_inline_instances(request)):
+        for verb in ("view", "add", "change", "delete"):
+            row = () if part is page else (None,)
+            if getattr(part, f"has_{verb}_permission")(request, *row):
+                yield f"{part.opts.app_label}.{verb}_{part.opts.model_name}"

@@ -17,11 +17,6 @@ from dateutil import parser as dates
 from iso639 import Lang, is_language
 from stdnum import isbn
 
-_NUMBER = r"\d{1,4}(?:[.,]\d{1,2})?"
-_POSITION = re.compile(
-    rf"(?:#|(?:books?|vols?|volumes?|parts?|no|v|bk)\.? ?)?({_NUMBER})(?: ?[-–] ?#?({_NUMBER}))?",
-    re.IGNORECASE,
-)
 _SERIES_SUFFIX = re.compile(r"(.+?) ?\(((?:[^()]|\([^()]*\))+)\)")
 _SERIES_ENTRY = re.compile(
     r"(.+?)(?:,? ?# ?|, (?=(?:Book|Vol\.|Volume) \d))([^;#]+?)(?:[;#].*|, .*)?"
@@ -86,15 +81,6 @@ def split_series(text: str) -> SeriesTitle:
     if suffix and (entry := _SERIES_ENTRY.fullmatch(suffix[2])):
         return SeriesTitle(suffix[1], entry[1], entry[2].strip())
     return SeriesTitle(text, "", "")
-
-
-def parse_position(label: str) -> tuple[float, float] | tuple[None, None]:
-    """The first and last volume that a label covers; `companion book` covers none."""
-    found = _POSITION.fullmatch(one_line(label))
-    if not found:
-        return None, None
-    start, end = (float(part.replace(",", ".")) for part in (found[1], found[2] or found[1]))
-    return min(start, end), max(start, end)
 
 
 def split_authors(text: str, separators: str = ",") -> tuple[str, ...]:

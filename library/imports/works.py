@@ -9,8 +9,8 @@ from django.utils.text import slugify
 
 from library.catalog.keys import name_key, title_key, work_key
 from library.catalog.models import Author, Book, BookSource, Credit, Genre, Series
+from library.catalog.positions import parse_position
 from library.imports.identities import OWN_SOURCE, own_id
-from library.imports.parsing import parse_position
 from library.imports.records import BookRecord
 
 

@@ -13,8 +13,8 @@ from library.catalog.refresh import refresh_books
 from library.imports.research.books import book_ids
 from library.reading.models import Rating
 from library.reading.ratings import refresh_rating_totals
+from library.references import unreferenced
 from library.shop.models import Order
-from library.starter.references import unreferenced
 from library.starter.titles import SOURCE, starter_titles
 
 

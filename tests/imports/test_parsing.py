@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from library.catalog.positions import parse_position
 from library.imports import parsing
 
 
@@ -20,9 +21,9 @@ from library.imports import parsing
         (parsing.split_series, "Dune (Dune Chronicles #1)", ("Dune", "Dune Chronicles", "1")),
         (parsing.split_series, "Mort (Discworld, #4; Death, #1)", ("Mort", "Discworld", "4")),
         (parsing.split_series, "Emma (Penguin Classics)", ("Emma (Penguin Classics)", "", "")),
-        (parsing.parse_position, "1,5", (1.5, 1.5)),
-        (parsing.parse_position, "1-3", (1, 3)),
-        (parsing.parse_position, "companion book", (None, None)),
+        (parse_position, "1,5", (1.5, 1.5)),
+        (parse_position, "1-3", (1, 3)),
+        (parse_position, "companion book", (None, None)),
         (parsing.parse_names, "Ana Roe, Bo Lind", ("Ana Roe", "Bo Lind")),
         (parsing.parse_names, "Le Guin, Ursula K.; Lind, Bo", ("Ursula K. Le Guin", "Bo Lind")),
         (parsing.parse_names, "Kurt Vonnegut, Jr.", ("Kurt Vonnegut Jr.",)),

@@ -8,9 +8,9 @@ from django.utils.text import slugify
 from library.batches import batches
 from library.catalog.keys import name_key, work_key
 from library.catalog.models import Author, Book, BookSource, Credit, Edition, Genre
+from library.catalog.positions import parse_position
 from library.catalog.refresh import refresh_books
 from library.imports.counts import Counts, Outcome
-from library.imports.parsing import parse_position
 from library.imports.research.matching import match_books
 from library.imports.research.records import ListedBook
 from library.imports.research.series import series_ids

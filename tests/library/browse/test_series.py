@@ -1,5 +1,5 @@
 from library.catalog.models import Series
-from library.imports.parsing import parse_position
+from library.catalog.positions import parse_position
 from library.reading.ratings import rate
 from tests.factories import html, make_book, make_member, text, titles
 

@@ -1,0 +1,3 @@
+from library.catalog.admin import books, names
+
+__all__ = ["books", "names"]

@@ -1,0 +1,94 @@
+"""Authors, series and genres: the names that books are filed under."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.contrib import admin
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from accounts.admin_lists import GuardedAdmin
+from library.catalog.editing import refresh_soon
+from library.catalog.keys import name_key
+from library.catalog.lookup import typed_words
+from library.catalog.models import Author, Book, Genre, Series
+
+Name = Author | Series | Genre
+
+
+class NameAdmin(GuardedAdmin):
+    list_display = ["name", "book_count"]
+    search_fields = ["name"]
+    ordering = ["name"]
+    # Book's field, and the parameter that filters the list of books by it.
+    book_field: str
+    book_filter: str
+
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        """Counts the books of this page's names alone."""
+        changelist = super().get_changelist_instance(request)
+        shown = list(changelist.result_list)
+        books = Book.objects.filter(**{f"{self.book_field}__in": shown})
+        counts = dict(books.values_list(self.book_field).annotate(Count("pk")))
+        for name in shown:
+            name.book_count = counts.get(name.pk, 0)
+        return changelist
+
+    @admin.display(description=_("books"))
+    def book_count(self, name: Any) -> str:
+        books = reverse("admin:catalog_book_changelist", query={self.book_filter: name.pk})
+        return format_html('<a class="desk-link" href="{}">{}</a>', books, name.book_count)
+
+    def save_model(self, request: HttpRequest, name: Name, form: Any, change: bool) -> None:
+        name.save()
+        refresh_soon(list(name.books.values_list("pk", flat=True)))
+
+    def get_deleted_objects(self, names: Iterable[Name], request: HttpRequest) -> Any:
+        """Django would list the readers who asked for less of this author or genre."""
+        return [str(name) for name in names], {}, set(), []
+
+    def delete_model(self, request: HttpRequest, name: Name) -> None:
+        self.delete_queryset(request, self.model.objects.filter(pk=name.pk))
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, names: QuerySet[Any]) -> None:
+        books = Book.objects.filter(**{f"{self.book_field}__in": names})
+        book_ids = list(books.values_list("pk", flat=True).distinct())
+        names.delete()
+        refresh_soon(book_ids)
+
+
+class KeyedNameAdmin(NameAdmin):
+    ordering = ["key"]
+
+    def get_search_results(
+        self, request: HttpRequest, names: QuerySet[Any], text: str
+    ) -> tuple[QuerySet[Any], bool]:
+        for word in typed_words(text):
+            names = names.filter(Q(name__icontains=word) | Q(key__contains=name_key(word)))
+        return names, False
+
+
+@admin.register(Author)
+class AuthorAdmin(KeyedNameAdmin):
+    book_field = book_filter = "authors"
+
+    def get_deleted_objects(self, names: Iterable[Name], request: HttpRequest) -> Any:
+        *listed, _protected = super().get_deleted_objects(names, request)
+        credited = Book.objects.filter(authors__in=names).distinct()[:20]
+        return *listed, [str(book) for book in credited]
+
+
+@admin.register(Series)
+class SeriesAdmin(KeyedNameAdmin):
+    book_field = book_filter = "series"
+
+
+@admin.register(Genre)
+class GenreAdmin(NameAdmin):
+    book_field, book_filter = "genres", "genres__id__exact"
+    prepopulated_fields = {"slug": ["name"]}

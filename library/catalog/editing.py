@@ -1,0 +1,76 @@
+"""Changes that a librarian makes to many books at once."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from library.batches import batches
+from library.catalog.models import Book, Edition, Genre, default_currency
+from library.catalog.refresh import refresh_books
+from library.jobs.models import Job
+from library.jobs.queue import enqueue
+
+REFRESHED_AT_ONCE = 500
+Filing = Book.genres.through
+
+
+def refresh_soon(book_ids: Sequence[int]) -> None:
+    """At once, unless there are too many books for a page to wait for."""
+    if len(book_ids) <= REFRESHED_AT_ONCE:
+        refresh_books(book_ids)
+    else:
+        enqueue(refresh_in_background, book_ids=list(book_ids))
+
+
+def refresh_in_background(job: Job, book_ids: list[int]) -> None:
+    refresh_books(book_ids)
+
+
+@transaction.atomic
+def set_withdrawn(book_ids: Sequence[int], withdrawn: bool) -> None:
+    for batch in batches(book_ids):
+        Book.objects.filter(pk__in=batch).update(withdrawn=withdrawn)
+    refresh_soon(book_ids)
+
+
+@transaction.atomic
+def set_price(book_ids: Sequence[int], edition_format: str, price: int | None) -> int:
+    """For the editions in that format, or with none named, for all. Returns how many there are.
+
+    A book without any edition gains one to carry the price.
+    """
+    terms = {"price": price, "currency": default_currency()}
+    priced = 0
+    for batch in batches(book_ids):
+        editions = Edition.objects.filter(book__in=batch)
+        bare = set(batch) - set(editions.values_list("book", flat=True))
+        # An e-book is its file, which cannot be made up.
+        if price is not None and edition_format != Edition.Format.EBOOK:
+            made = edition_format or Edition.Format.PRINT
+            Edition.objects.bulk_create(Edition(book_id=pk, format=made) for pk in sorted(bare))
+        chosen = editions.filter(format=edition_format) if edition_format else editions
+        priced += chosen.update(**terms)
+    refresh_soon(book_ids)
+    return priced
+
+
+@transaction.atomic
+def add_genre(book_ids: Sequence[int], genre: Genre) -> None:
+    filings = (Filing(book_id=pk, genre_id=genre.pk) for pk in book_ids)
+    Filing.objects.bulk_create(filings, ignore_conflicts=True)
+    refresh_soon(book_ids)
+
+
+@transaction.atomic
+def remove_genre(book_ids: Sequence[int], genre: Genre) -> None:
+    for batch in batches(book_ids):
+        Filing.objects.filter(book__in=batch, genre=genre).delete()
+    refresh_soon(book_ids)
+
+
+@transaction.atomic
+def put_genre_first(book: Book, genre: Genre) -> None:
+    """The genre that was added first is the main one, so the others are added again."""
+    others = list(book.genres.exclude(pk=genre.pk))
+    book.genres.set([genre])
+    book.genres.add(*others)

@@ -1,0 +1,24 @@
+"""Finding a book at the desk, where withdrawn ones count too."""
+
+from django.db.models import Q, QuerySet
+from stdnum import isbn
+
+from library.catalog.keys import name_key
+from library.catalog.models import Book, Edition
+
+MOST_WORDS = 12
+
+
+def typed_words(text: str) -> list[str]:
+    return text[:500].replace("\0", " ").split()[:MOST_WORDS]
+
+
+def look_up(books: QuerySet[Book], text: str) -> QuerySet[Book]:
+    """By ISBN, or by words of the title and authors, with or without their accents."""
+    if isbn.is_valid(text):
+        editions = Edition.objects.filter(isbn=isbn.to_isbn13(isbn.compact(text)))
+        return books.filter(pk__in=editions.values("book"))
+    for word in typed_words(text):
+        spelt = Q(title__icontains=word) | Q(byline__icontains=word)
+        books = books.filter(spelt | Q(work_key__contains=name_key(word)))
+    return books
