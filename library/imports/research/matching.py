@@ -1,11 +1,14 @@
 """Which of a set's books the catalogue has already."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 
-from library.catalog.keys import work_key
-from library.catalog.models import Book, Edition
+from library.catalog.keys import title_key, work_key
+from library.catalog.models import Credit, Edition
 from library.imports.research.records import ListedBook
-from library.imports.titles import same_title
+from library.imports.titles import same_person, same_title
 
 
 def match_books(
@@ -13,10 +16,13 @@ def match_books(
 ) -> dict[str, int]:
     """Book ids by source id: by ISBN or by title with first author, never by title alone."""
     by_isbn = dict(Edition.objects.exclude(isbn="").order_by("-pk").values_list("isbn", "book"))
-    by_work = dict(Book.objects.exclude(work_key="").order_by("-pk").values_list("work_key", "pk"))
+    by_title = _first_authors_by_title()
 
     def titled(record: ListedBook, title: str) -> int | None:
-        return by_work.get(work_key(title, record.authors[0])) if title and record.authors else None
+        if not (title and record.authors):
+            return None
+        namesakes = by_title.get(title_key(title), ())
+        return next((pk for pk, name in namesakes if same_person(name, record.authors[0])), None)
 
     # Surest first, so that a loose match cannot take a book from an exact one.
     ways: list[Callable[[ListedBook], int | None]] = [
@@ -36,6 +42,17 @@ def match_books(
     if not ids_are_works:
         _match_sister_editions(records, matches)
     return matches
+
+
+def _first_authors_by_title() -> dict[str, list[tuple[int, str]]]:
+    credits = Credit.objects.order_by("book", "position", "pk")
+    by_title = defaultdict(list)
+    for _, rows in groupby(
+        credits.values_list("book", "book__title", "author__name"), itemgetter(0)
+    ):
+        pk, title, name = next(rows)
+        by_title[title_key(title)].append((pk, name))
+    return by_title
 
 
 def _without_description(record: ListedBook) -> str:

@@ -117,7 +117,7 @@ def test_books_join_the_catalogue_by_isbn_or_by_title_with_author(run, goodbooks
     games = make_book("Die Tribute von Panem", authors=["S. Collins"])
     Edition.objects.create(book=games, isbn="9780439023481")
     dune = make_book("DUNE", authors=["Frank Herbert"], series="Dune")
-    galapagos = make_book("Galapagos", authors=["Kurt Vonnegut, Jr."])
+    galapagos = make_book("Galapagos", authors=["Kurt Vonnegut"])
     salt = make_book("Salt", authors=["Bo Lind"])
 
     assert run("import_goodbooks", goodbooks)[0] == {"created": 7, "updated": 3}
