@@ -4,12 +4,15 @@ from typing import Any, TypeVar
 
 from django.db.models import Exists, ForeignKey, ManyToOneRel, Model, OuterRef, Q, QuerySet
 
+from library.catalog.search.models import SearchEntry
+from library.reading.models import Offer
+
 Row = TypeVar("Row", bound=Model)
 
 # Rows that the library worked out by itself, so nobody loses anything with them.
 DERIVED_ROWS = {
-    "search.SearchEntry": Q(pk__isnull=False),
-    "recommender.Offer": Q(opened=False),
+    SearchEntry._meta.label: Q(pk__isnull=False),
+    Offer._meta.label: Q(opened=False),
     "recommender.GenreLeaning": Q(is_model_labelled=True),
 }
 
