@@ -9,6 +9,7 @@ from accounts.refusals import Refusal
 from library.catalog.models import Edition
 from library.imports.research.books import book_ids, store_books
 from library.imports.research.matching import match_books
+from library.starter.ebooks import add_sample_ebooks
 from library.starter.people import save_people
 from library.starter.simulation import Simulation
 from library.starter.titles import SOURCE, starter_titles
@@ -28,6 +29,7 @@ def load_starter_library() -> bool:
     if not titles:
         return False
     store_books(SOURCE, titles, ids_are_works=True)
+    add_sample_ebooks()
     Edition.objects.filter(book__sources__source=SOURCE).update(is_sample=True)
     people = Simulation(titles).population()
     readers = Reader.objects.bulk_create(

@@ -15,6 +15,7 @@ from library.reading.models import Rating
 from library.reading.ratings import refresh_rating_totals
 from library.references import unreferenced
 from library.shop.models import Order
+from library.starter.ebooks import remove_sample_ebooks
 from library.starter.titles import SOURCE, starter_titles
 
 
@@ -30,6 +31,7 @@ def remove_starter_library() -> Removal:
     readers = _remove_readers()
     titles = book_ids(SOURCE)
     BookSource.objects.filter(source=SOURCE).delete()
+    remove_sample_ebooks()
     _remove_sample_editions(titles)
     books = Book.objects.filter(pk__in=titles.values())
     unused = unreferenced(books, apart_from=(Credit, Book.genres.through))

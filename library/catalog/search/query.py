@@ -68,6 +68,10 @@ class Results:
     def __len__(self) -> int:
         return len(self._rows)
 
+    @property
+    def ids(self) -> list[int]:
+        return list(self._index.ids[self._rows].tolist())
+
     @overload
     def __getitem__(self, part: int) -> Book: ...
     @overload

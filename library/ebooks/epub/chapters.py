@@ -19,6 +19,7 @@ from lxml import etree
 
 from library.ebooks.epub import vocabulary
 from library.ebooks.epub.archive import resolve
+from library.ebooks.epub.habits import implied_semantics
 from library.ebooks.epub.markup import Element, attribute, name_of, read_page, semantics, text_of
 from library.ebooks.epub.package import SVG, Epub
 from library.ebooks.epub.typography import classes_of
@@ -99,7 +100,7 @@ class _Writer:
     def _attributes(self, element: Element, name: str) -> dict[str, str]:
         is_outer = name in ("html", "body")
         classes = set() if is_outer else self.classes.get(element, set())
-        kinds = semantics(element)
+        kinds = semantics(element) | implied_semantics(element)
         classes |= {vocabulary.SEMANTICS[kind] for kind in kinds & vocabulary.SEMANTICS.keys()}
         if name == "center" or element.get("align") == "center":
             classes.add("centred")
@@ -153,4 +154,4 @@ def _tag(name: str, attributes: dict[str, str], content: str) -> str:
     written = "".join(
         f' {key}="{escape(value)}"' for key, value in attributes.items() if value or key == "alt"
     )
-    return f"<{name}{written}>" + ("" if name in vocabulary.VOID else f"{content}</{name}>")
+    return f"<{name}{written}>" + content + ("" if name in vocabulary.VOID else f"</{name}>")

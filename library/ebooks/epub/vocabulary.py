@@ -37,6 +37,7 @@ ATTRIBUTES = {
 
 SEMANTICS = {
     "noteref": "noteref",
+    "stanza": "stanza",
     **dict.fromkeys(("footnote", "endnote", "rearnote", "note"), "note"),
 }
 SVG_TEXT = _names("text title desc foreignobject")

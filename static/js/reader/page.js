@@ -1,6 +1,6 @@
 // Turns pages by arrow key, or by a tap near either edge.
 import { advance, chapter, goTo, offset, remaining, screenful, travelled } from "./flow.js";
-import { leave } from "./place.js";
+import { cancelSave } from "./place.js";
 import "./notes.js";
 
 const EDGE = 0.22;
@@ -12,7 +12,7 @@ function turn(step) {
   if ((step > 0 ? remaining() : travelled()) > 2) return advance(step * (screenful() - overlap));
   const link = document.querySelector(`footer [rel=${step > 0 ? "next" : "prev"}]`);
   if (link) {
-    leave();
+    cancelSave();
     location.assign(link.href + (step > 0 ? "" : "#end"));
   } else if (step > 0) {
     document.querySelector("footer button").focus();

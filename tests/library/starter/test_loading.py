@@ -30,7 +30,8 @@ def test_the_whole_library_loads_once_and_says_that_it_is_simulated(db, client):
     sequel = Book.objects.get(series__name="Harry Potter", series_start=2)
     assert (sequel.byline, sequel.main_genre) == ("J.K. Rowling", "fantasy")
     assert sequel.rating_count == sequel.ratings.count() > 20
-    assert Edition.objects.filter(is_sample=True, price__gt=0).count() == Book.objects.count()
+    printed = Book.objects.filter(editions__file="")
+    assert Edition.objects.filter(is_sample=True, file="", price__gt=0).count() == printed.count()
     assert "simulated" in text(client.get(sequel.get_absolute_url()), "body")
 
 

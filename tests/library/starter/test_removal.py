@@ -26,7 +26,7 @@ def test_an_unused_starter_library_leaves_no_row_behind(starter):
 
     call_command("remove_starter_library", stdout=out)
 
-    assert out.getvalue().startswith("Removed 13 simulated readers and 370 books. Kept 0 ")
+    assert out.getvalue().startswith("Removed 13 simulated readers and 373 books. Kept 0 ")
     ours = [model for model in apps.get_models() if model.__module__.startswith(("library", "acc"))]
     assert [model for model in ours if model._base_manager.exists()] == [Job, LatestWrite]
 
@@ -64,7 +64,7 @@ def test_books_that_real_data_refers_to_are_kept(starter, reader, librarian):
     removal = remove_starter_library()
 
     assert set(Book.objects.all()) == {*books, own}
-    assert (removal.books_kept, removal.books_removed) == (11, 359)
+    assert (removal.books_kept, removal.books_removed) == (11, 362)
     assert list(Reader.objects.all()) == [reader]
     rated.refresh_from_db()
     assert (rated.rating_count, rated.rating_mean) == (1, 2)

@@ -1,0 +1,30 @@
+"""Notes and verse in books that do not label them, known by their shape."""
+
+import re
+
+from library.ebooks.epub.markup import Element, name_of, text_of
+
+NOTE_MARK = re.compile(r"\[\d{1,4}\]|\(\d{1,4}\)|[*†‡]{1,3}")
+LONGEST_LINE = 100
+
+
+def implied_semantics(element: Element) -> set[str]:
+    if name_of(element) == "a" and _is_note_mark(element):
+        return {"noteref"}
+    return {"stanza"} if len(element) > 1 and all(map(_is_line, element)) else set()
+
+
+def _is_note_mark(link: Element) -> bool:
+    parent = link.getparent()
+    if parent is None or "#" not in link.get("href", ""):
+        return False
+    mark = parent if name_of(parent) == "sup" else link
+    is_raised = mark is parent or link.find("{*}sup") is not None
+    # The same mark at the start of a note is the way back.
+    follows_text = mark.xpath("boolean(preceding-sibling::node()[normalize-space()][1])")
+    return bool(follows_text and (is_raised or NOTE_MARK.fullmatch(text_of(link))))
+
+
+def _is_line(element: Element) -> bool:
+    has_blocks = any(name_of(child) in ("div", "p", "img") for child in element)
+    return name_of(element) == "div" and not has_blocks and len(text_of(element)) <= LONGEST_LINE

@@ -1,0 +1,64 @@
+"""Three short e-books of our own, so that reading, borrowing and buying work on first start."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.db import transaction
+
+from library.catalog.models import Edition
+from library.imports.records import BookRecord
+from library.imports.saving import save_record
+from library.references import unreferenced
+from library.starter.binding import bind
+from library.starter.titles import SOURCE
+
+AUTHOR = "Handsell"
+TEXTS = Path(__file__).with_name("texts")
+PRICE = 199
+EBOOKS = {
+    "readers-guide": BookRecord(
+        title="A Reader’s Guide to This Library",
+        description="How to read, borrow and buy here, and how to get better suggestions.",
+        free_to_read=True,
+    ),
+    "the-tide-clerk": BookRecord(
+        title="The Tide Clerk",
+        description="A very short story. A machine arrives to measure the sea.",
+        genres=("Literary Fiction",),
+        lendable_copies=1,
+    ),
+    "returns": BookRecord(
+        title="Returns",
+        description="A very short story. A library book comes back fifty-two years late.",
+        genres=("Literary Fiction",),
+        price=PRICE,
+    ),
+}
+
+
+def add_sample_ebooks() -> None:
+    with TemporaryDirectory() as folder:
+        for name, record in EBOOKS.items():
+            path = Path(folder, f"{name}.epub")
+            bind((TEXTS / f"{name}.txt").read_text("utf-8"), record.title, AUTHOR, path)
+            save_record(
+                replace(
+                    record,
+                    authors=(AUTHOR,),
+                    language="en",
+                    format=Edition.Format.EBOOK,
+                    sources=((SOURCE, name),),
+                    file=path,
+                )
+            )
+
+
+def remove_sample_ebooks() -> None:
+    """One that a real reader has opened, borrowed or bought loses only its made-up price."""
+    samples = Edition.objects.filter(is_sample=True).exclude(file="")
+    samples.filter(price=PRICE).update(price=None)
+    for edition in unreferenced(samples):
+        edition.delete()
+        transaction.on_commit(partial(edition.file.delete, save=False))
