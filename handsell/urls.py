@@ -2,6 +2,7 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 
+from handsell.desk.views import remove_starter
 from handsell.health import health
 
 # Librarians sign in at the readers' door, which has the rate limits.
@@ -20,5 +21,6 @@ urlpatterns = [
     path("api/v1/", include("handsell.api.urls")),
     path("accounts/", include("allauth.urls")),
     path("healthz", health, name="health"),
+    path("admin/remove-starter/", admin.site.admin_view(remove_starter), name="remove_starter"),
     path("admin/", admin.site.urls),
 ]

@@ -2,17 +2,16 @@
 
 from typing import Any, TypeVar
 
+from django.apps import apps
 from django.db.models import Exists, ForeignKey, ManyToOneRel, Model, OuterRef, Q, QuerySet
-
-from library.catalog.search.models import SearchEntry
-from library.reading.models import Offer
 
 Row = TypeVar("Row", bound=Model)
 
 # Rows that the library worked out by itself, so nobody loses anything with them.
+# By name, since every layer of the library uses this module.
 DERIVED_ROWS = {
-    SearchEntry._meta.label: Q(pk__isnull=False),
-    Offer._meta.label: Q(opened=False),
+    "search.SearchEntry": Q(pk__isnull=False),
+    "reading.Offer": Q(opened=False),
     "recommender.GenreLeaning": Q(is_model_labelled=True),
 }
 
@@ -24,8 +23,9 @@ def keys_to(model: type[Model]) -> list["ForeignKey[Any, Any]"]:
 
 
 def unreferenced(rows: QuerySet[Row], *, apart_from: tuple[type[Model], ...] = ()) -> QuerySet[Row]:
+    derived = {apps.get_model(label): which for label, which in DERIVED_ROWS.items()}
     for key in keys_to(rows.model):
         if (model := key.model) not in apart_from:
             pointing = model._base_manager.filter(**{key.name: OuterRef("pk")})
-            rows = rows.exclude(Exists(pointing.exclude(DERIVED_ROWS.get(model._meta.label, Q()))))
+            rows = rows.exclude(Exists(pointing.exclude(derived.get(model, Q()))))
     return rows

@@ -15,5 +15,7 @@ UNFOLD = {
     "SITE_ICON": "/static/icon.svg",
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/icon.svg"}],
     "STYLES": ["/static/css/desk.css"],
+    "DASHBOARD_CALLBACK": "handsell.desk.views.dashboard",
+    "SIDEBAR": {"navigation": "handsell.desk.sidebar.navigation"},
     "COLORS": {"base": _shades(_PAPER_TO_INK), "primary": _shades(_OXBLOOD)},
 }

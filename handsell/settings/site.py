@@ -21,6 +21,7 @@ INSTALLED_APPS = [
     "library.shop",
     "library.lending",
     "library.ebooks",
+    "library.merging",
     "library.browse",
     "library.imports",
     "recommender",

@@ -20,7 +20,15 @@ class Rating(models.Model):
     rated_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["book", "stars"], name="rating_by_book")]
+        indexes = [
+            models.Index(fields=["book", "stars"], name="rating_by_book"),
+            # For the dashboard. Imported ratings have no date, and so cost it nothing.
+            models.Index(
+                fields=["rated_at", "reader"],
+                condition=models.Q(rated_at__isnull=False),
+                name="rating_by_date",
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["reader", "book"], name="one_rating"),
             models.CheckConstraint(

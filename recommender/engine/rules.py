@@ -106,8 +106,10 @@ def explain(model: Model, history: History, book: int) -> Evidence | None:
     return evidence
 
 
-def listing(model: Model, book: int | None = None) -> Listing:
-    """All rules, or those that name `book`, by confidence, then lift, then support."""
+def listing(
+    model: Model, book: int | None = None, *, by: str = "confidence", most: int | None = None
+) -> Listing:
+    """All rules, or those that name `book`: highest `by` first, then confidence, lift, support."""
     one, two = model.one_book, model.two_book
     row = np.concatenate([row_numbers(one.both), len(one.readers) + row_numbers(two.both)])
     padded = np.pad(one.antecedent, ((0, 0), (0, 1)), constant_values=-1)
@@ -122,7 +124,12 @@ def listing(model: Model, book: int | None = None) -> Listing:
     support = (both / max(1, model.baskets)).astype(np.float32)
     confidence = (both / readers).astype(np.float32)
     lift = (both / readers * model.baskets / model.likes[consequent]).astype(np.float32)
-    order = np.lexsort((-support, -lift, -confidence))
+    measure = {"support": support, "confidence": confidence, "lift": lift}[by]
+    # Sorting millions of rules would take seconds, so only those that can make the cut are.
+    least = np.partition(measure, -most)[-most] if most and most < len(measure) else 0
+    best = np.flatnonzero(measure >= least)
+    order = best[np.lexsort([-column[best] for column in (support, lift, confidence, measure)])]
+    order = order[:most]
     counts = (antecedent[order], consequent[order], readers[order], both[order])
     return Listing(*counts, support[order], confidence[order], lift[order])
 

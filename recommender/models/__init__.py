@@ -1,4 +1,4 @@
-from recommender.models.curation import BlockedRule, BookFlag, GenreLeaning, Thresholds
+from recommender.models.curation import BlockedRule, BookFlag, GenreLeaning, Rule, Thresholds
 from recommender.models.runs import NightlyRun
 from recommender.models.taste import Steer, Taste
 
@@ -7,6 +7,7 @@ __all__ = [
     "BookFlag",
     "GenreLeaning",
     "NightlyRun",
+    "Rule",
     "Steer",
     "Taste",
     "Thresholds",

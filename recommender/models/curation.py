@@ -78,6 +78,13 @@ class BlockedRule(models.Model):
         return f"{self.antecedent} → {self.consequent}"
 
 
+class Rule(BlockedRule):
+    """Rules live in the model's file. This gives their page a name and a permission."""
+
+    class Meta:
+        proxy = True
+
+
 class BookFlag(models.Model):
     class Kind(models.TextChoices):
         STAFF_PICK = "pick", _("Staff pick")

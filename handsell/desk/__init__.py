@@ -1,0 +1,1 @@
+"""The librarian's front page and sidebar, which span every app."""

@@ -1,0 +1,59 @@
+"""The desk's pages, grouped by a librarian's work."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
+
+# Each page's model, name and Material Symbols icon.
+GROUPS = {
+    _("Catalogue"): [
+        ("catalog.Book", _("Books"), "menu_book"),
+        ("catalog.Author", _("Authors"), "ink_pen"),
+        ("catalog.Series", _("Series"), "library_books"),
+        ("catalog.Genre", _("Genres"), "label"),
+        ("imports.Upload", _("Import and export"), "upload_file"),
+        ("merging.Merge", _("Duplicates"), "merge"),
+    ],
+    _("Shop and lending"): [
+        ("shop.Order", _("Orders"), "receipt_long"),
+        ("shop.CopyToHandOver", _("Copies to hand over"), "package_2"),
+        ("lending.LentEdition", _("Loans and queues"), "hourglass_top"),
+        ("lending.LendingRules", _("Lending rules"), "rule"),
+    ],
+    _("Readers"): [
+        ("reading.Review", _("Reviews"), "rate_review"),
+        ("accounts.Reader", _("Readers"), "group"),
+        ("accounts.User", _("Logins"), "key"),
+        ("auth.Group", _("Staff groups"), "badge"),
+    ],
+    _("Suggestions"): [
+        ("recommender.NightlyRun", _("Nightly runs"), "bedtime"),
+        ("recommender.Rule", _("Rules"), "hub"),
+        ("recommender.BlockedRule", _("Blocked rules"), "block"),
+        ("recommender.BookFlag", _("Picks and never-suggest"), "star"),
+        ("recommender.GenreLeaning", _("Personality and genres"), "psychology"),
+        ("recommender.Thresholds", _("Thresholds"), "tune"),
+    ],
+}
+
+
+def navigation(request: HttpRequest) -> list[dict[str, Any]]:
+    """Only the pages that this login may open. One that no group names comes last."""
+    apps = admin.site.get_app_list(request)
+    pages = {page["model"]._meta.label: page for app in apps for page in app["models"]}
+    front = {"title": _("Dashboard"), "icon": "dashboard", "link": reverse("admin:index")}
+    groups: list[dict[str, Any]] = [{"items": [front]}]
+    for heading, entries in GROUPS.items():
+        items = [_item(pages.pop(label), *rest) for label, *rest in entries if label in pages]
+        groups.append({"title": heading, "items": items})
+    others = [_item(page, capfirst(page["name"]), "folder") for page in pages.values()]
+    groups.append({"title": _("More"), "items": others})
+    return [group for group in groups if group["items"]]
+
+
+def _item(page: dict[str, Any], title: Any, icon: Any) -> dict[str, Any]:
+    return {"title": title, "icon": icon, "link": page["admin_url"] or page["add_url"]}

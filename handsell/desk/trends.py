@@ -1,0 +1,94 @@
+"""Members, ratings, loans and sales, week by week. Simulated readers are left out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Count, QuerySet, Sum
+from django.utils import formats, timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import Reader
+from library import plots
+from library.lending.models import Loan
+from library.money import format_money
+from library.reading.models import Rating
+from library.shop.models import Order, Payment
+from recommender.engine.data import MIN_READERS
+
+WEEKS = 12
+
+
+@dataclass(frozen=True)
+class Trend:
+    name: str
+    title: str
+    total: str
+    columns: list[plots.Column]
+    since: datetime
+    note: str
+
+
+def trends() -> list[Trend]:
+    members = Reader.objects.filter(kind=Reader.Kind.MEMBER, user__is_staff=False)
+    simulated = Reader.objects.filter(kind__in=Reader.SIMULATED_KINDS)
+    ratings = Rating.objects.exclude(reader__in=simulated)
+    loans = Loan.objects.exclude(reader__in=simulated)
+    money = Payment.objects.filter(currency=settings.CURRENCY).exclude(method=Order.Method.TEST)
+
+    joined = [week.count() for week in _weeks(members, "joined_at")]
+    rated = [_shared_count(week) for week in _weeks(ratings, "rated_at")]
+    lent = [_shared_count(week) for week in _weeks(loans, "started_at")]
+    taken = [
+        week.aggregate(net=Sum("amount", default=0))["net"] for week in _weeks(money, "made_at")
+    ]
+    few = _("A week with fewer than five readers is left out.")
+    in_all = _("Members in all: %s.") % f"{members.count():,}"
+    net = _("Money taken in %s, less refunds.") % settings.CURRENCY
+    return [
+        _trend("readers", _("New readers"), joined, in_all),
+        _trend("ratings", _("Ratings"), rated, few),
+        _trend("sales", _("Sales"), taken, net, partial(format_money, currency=settings.CURRENCY)),
+        _trend("loans", _("Loans"), lent, few),
+    ]
+
+
+def _mondays() -> list[datetime]:
+    """Oldest first, and ending with the next."""
+    today = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    monday = today - timedelta(days=today.weekday())
+    return [monday + timedelta(weeks=week) for week in range(1 - WEEKS, 2)]
+
+
+def _weeks(rows: QuerySet[Any], field: str) -> list[QuerySet[Any]]:
+    # A range apiece can use an index, which grouping by a truncated date cannot.
+    return [
+        rows.filter(**{f"{field}__gte": start, f"{field}__lt": end})
+        for start, end in pairwise(_mondays())
+    ]
+
+
+def _shared_count(rows: QuerySet[Any]) -> int | None:
+    week = rows.aggregate(count=Count("*"), readers=Count("reader", distinct=True))
+    return week["count"] if week["readers"] >= MIN_READERS else None
+
+
+def _trend(
+    name: str, title: str, weekly: list[Any], note: str, show: Callable[[int], str] = "{:,}".format
+) -> Trend:
+    """The total leaves out what the weeks do, or it would give them away."""
+    mondays, few = _mondays(), _("fewer than five readers")
+    values = [
+        (
+            value or 0,
+            f"{formats.date_format(monday, 'j M')}: {few if value is None else show(value)}",
+        )
+        for monday, value in zip(mondays, weekly, strict=False)
+    ]
+    known = [value for value in weekly if value is not None]
+    total = show(sum(known)) if known else "–"
+    return Trend(name, title, total, plots.columns(values), mondays[0], note)

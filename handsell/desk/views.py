@@ -1,0 +1,50 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.auth.decorators import permission_required
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from handsell.desk.interest import rankings
+from handsell.desk.trends import trends
+from handsell.desk.waiting import chores
+from library.starter.removal import remove_starter_library
+from recommender import schedule
+
+FIGURES_SECONDS = 300
+
+
+def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    """What waits is always current. The figures are worked out every few minutes."""
+    allowed = [chore for chore in chores() if request.user.has_perm(chore.permission)]
+    context |= {"title": _("Dashboard"), "chores": allowed}
+    if request.user.has_perms(["accounts.view_reader", "shop.view_order"]):
+        context["figures"] = cache.get_or_set("desk:figures", _figures, FIGURES_SECONDS)
+    return context
+
+
+def _figures() -> dict[str, Any]:
+    return {"trends": trends(), "rankings": rankings(), "counted_at": timezone.now()}
+
+
+@permission_required(["catalog.change_book", "accounts.change_reader"], raise_exception=True)
+def remove_starter(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        text = _(
+            "This deletes the simulated readers, the sample login with all that it did, and the "
+            "starter books that nobody has used or edited. It cannot be undone."
+        )
+        context = {"title": _("Remove the starter library"), "text": text}
+        return render(request, "desk/ask.html", admin.site.each_context(request) | context)
+    removal = remove_starter_library()
+    # The version that serves would go on choosing books that are gone.
+    schedule.start_night()
+    cache.delete("desk:figures")
+    done = _(
+        "The starter library is gone. Books removed: %(removed)d. Kept, being in use: %(kept)d."
+    )
+    messages.success(request, done % {"removed": removal.books_removed, "kept": removal.books_kept})
+    return redirect("admin:index")

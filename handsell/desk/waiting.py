@@ -1,0 +1,86 @@
+"""What waits for a librarian."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Count, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from library.catalog.models import Book
+from library.imports.models import Upload
+from library.jobs.models import Job
+from library.reading.moderation import reported_reviews
+from library.shop import orders
+from library.shop.models import Order
+from recommender import schedule
+from recommender.models import NightlyRun
+
+FAILURES_SHOWN_FOR = timedelta(days=7)
+LONGEST_WAIT = timedelta(minutes=15)
+
+
+@dataclass(frozen=True)
+class Chore:
+    text: str
+    permission: str
+    link: str = ""
+    count: int | None = None
+
+
+def chores() -> list[Chore]:
+    return [*_night(), *_jobs(), *_queues()]
+
+
+def _queues() -> Iterator[Chore]:
+    unpaid = Order.objects.filter(status=Order.Status.PENDING, method=Order.Method.DESK)
+    previews = Upload.objects.filter(reader=None, stage=Upload.Stage.PREVIEW)
+    at_the_desk = {"status__exact": "pending", "method__exact": "desk"}
+    queues: list[tuple[str, QuerySet[Any], str, dict[str, str]]] = [
+        (_("Orders to be paid at the desk"), unpaid, "shop_order", at_the_desk),
+        (_("Copies to hand over"), orders.copies_to_hand_over(), "shop_copytohandover", {}),
+        (
+            _("Money to return"),
+            orders.with_money_to_return(),
+            "shop_order",
+            {"attention": "return"},
+        ),
+        (_("Reported reviews"), reported_reviews(), "reading_review", {}),
+        (_("Imports that wait for your go-ahead"), previews, "imports_upload", {}),
+    ]
+    for text, rows, page, query in queues:
+        if count := rows.count():
+            link = reverse(f"admin:{page}_changelist", query=query)
+            yield Chore(text, page.replace("_", ".view_"), link, count)
+    if not Book.objects.exists():
+        link = reverse("admin:imports_upload_add")
+        yield Chore(_("The catalogue is empty: import some books."), "imports.add_upload", link)
+
+
+def _night() -> Iterator[Chore]:
+    last = NightlyRun.objects.exclude(status=NightlyRun.Status.RUNNING).first()
+    if last and (last.message or last.status != NightlyRun.Status.PUBLISHED):
+        text = _("The nightly run of %(run)s: %(status)s. %(message)s") % {
+            "run": last,
+            "status": last.get_status_display().lower(),
+            "message": last.message[:300],
+        }
+        link = reverse("admin:recommender_nightlyrun_change", args=[last.pk])
+        yield Chore(text, "recommender.view_nightlyrun", link)
+
+
+def _jobs() -> Iterator[Chore]:
+    """Without their errors, which may quote a reader's own file."""
+    now, permission = timezone.now(), "recommender.view_nightlyrun"
+    failed = Job.objects.filter(status=Job.Status.FAILED, created_at__gte=now - FAILURES_SHOWN_FOR)
+    by_kind = failed.exclude(key=schedule.KEY).values_list("function").annotate(Count("pk"))
+    for function, count in by_kind.order_by("function"):
+        text = _("Jobs that failed in the last week: %s. The server’s log says why.") % function
+        yield Chore(text, permission, count=count)
+    stuck = Job.objects.filter(status=Job.Status.WAITING, created_at__lt=now - LONGEST_WAIT)
+    if count := stuck.count():
+        text = _("Jobs that have waited a quarter of an hour. Is the worker running?")
+        yield Chore(text, permission, count=count)

@@ -1,0 +1,122 @@
+"""Taking rows of any table out, and putting them back as they were."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from django.apps import apps
+from django.db import IntegrityError, transaction
+from django.db.models import CASCADE, Exists, ForeignKey, Model, OuterRef, QuerySet
+
+from accounts.models import Reader
+from library.batches import batches
+from library.merging.models import Merge, SetAsideRow
+from library.references import keys_to
+
+
+def as_json(row: Model, names: Iterable[str] = ()) -> dict[str, Any]:
+    """The named fields, or all. As text, because Django's JSON would round a time."""
+    return {
+        field.attname: None if field.value_from_object(row) is None else field.value_to_string(row)
+        for field in row._meta.concrete_fields
+        if not names or field.attname in names
+    }
+
+
+def from_json(model: type[Model], content: Mapping[str, Any]) -> dict[str, Any]:
+    """A field that the table has since lost is left out."""
+    fields = [field for field in model._meta.concrete_fields if field.attname in content]
+    return {field.attname: field.to_python(content[field.attname]) for field in fields}
+
+
+def set_aside(merge: Merge, model: type[Model], twins: Mapping[int, int | None]) -> None:
+    """Takes out the rows with these ids, and all that hangs on them."""
+    for batch in batches(twins):
+        rows = model._base_manager.filter(pk__in=batch)
+        _store(merge, rows, twins, {})
+        rows.delete()
+
+
+def put_back(merge: Merge) -> None:
+    forget_orphans(merge.set_aside.all())
+    # The duplicate was taken out last, and the other rows point at it.
+    kept = sorted(merge.set_aside.order_by("pk"), key=lambda row: row.model != merge.kind)
+    for stored in kept:
+        model = apps.get_model(stored.model)
+        row = model(**from_json(model, stored.content))
+        if _relink(row):
+            # Raw, so that dates stay as they were. A row made since then keeps its place.
+            with suppress(IntegrityError), transaction.atomic():
+                row.save_base(raw=True, force_insert=True)
+
+
+def forget_orphans(stored: QuerySet[SetAsideRow]) -> None:
+    """A reader who deletes their rating, review or history means its set-aside twin too."""
+    private = stored.filter(reader__isnull=False, twin_id__isnull=False)
+    for label in list(private.values_list("model", flat=True).distinct()):
+        live = apps.get_model(label)._base_manager.filter(pk=OuterRef("twin_id"))
+        waiting = SetAsideRow.objects.filter(model=label, row_id=OuterRef("twin_id"))
+        private.filter(~Exists(live), ~Exists(waiting), model=label).delete()
+
+
+def successor(model: type[Model], pk: int | None) -> int | None:
+    """The id itself, or that of the row it was merged into, or None if it is gone."""
+    while pk is not None and not model._base_manager.filter(pk=pk).exists():
+        merge = Merge.objects.filter(kind=model._meta.label, duplicate_id=pk).first()
+        pk = merge.kept_id if merge else None
+    return pk
+
+
+def _store(
+    merge: Merge,
+    rows: QuerySet[Any],
+    twins: Mapping[int, int | None],
+    parents: Mapping[int, SetAsideRow],
+) -> None:
+    path = _path_to_reader(rows.model)
+    owners = dict(rows.values_list("pk", path)) if path else {}
+    stored = {
+        row.pk: SetAsideRow(
+            merge=merge,
+            reader_id=owners.get(row.pk),
+            parent=parents.get(row.pk),
+            model=row._meta.label,
+            row_id=row.pk,
+            twin_id=twins.get(row.pk),
+            content=as_json(row),
+        )
+        for row in rows
+    }
+    SetAsideRow.objects.bulk_create(stored.values())
+    for key in keys_to(rows.model):
+        if stored and key.remote_field.on_delete is CASCADE:
+            children = key.model._base_manager.filter(**{f"{key.name}__in": rows})
+            links = children.values_list("pk", key.name)
+            _store(merge, children, {}, {child: stored[parent] for child, parent in links})
+
+
+def _path_to_reader(model: type[Model]) -> str:
+    """Such as `reader` for a rating, and `shelf__reader` for a book on a shelf."""
+    keys = _keys(model)
+    direct = [key.name for key in keys if key.related_model is Reader]
+    through = [
+        f"{key.name}__{further.name}"
+        for key in keys
+        for further in _keys(key.remote_field.model)
+        if further.related_model is Reader
+    ]
+    return next(iter(direct + through), "")
+
+
+def _relink(row: Model) -> bool:
+    """False if something that the row cannot do without has since been deleted."""
+    for key in _keys(type(row)):
+        target = successor(key.remote_field.model, getattr(row, key.attname))
+        if target is None and not key.null:
+            return False
+        setattr(row, key.attname, target)
+    return True
+
+
+def _keys(model: type[Model]) -> list["ForeignKey[Any, Any]"]:
+    return [field for field in model._meta.concrete_fields if isinstance(field, ForeignKey)]

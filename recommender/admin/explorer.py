@@ -1,0 +1,131 @@
+"""The rule explorer. Rules have no table: it reads the model that serves."""
+
+from functools import partial
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
+
+from accounts.admin_lists import GuardedAdmin
+from library import plots
+from library.catalog.lookup import look_up
+from library.catalog.models import Book
+from library.imports.admin import csv_download
+from recommender import store
+from recommender.admin.curation import AT_NEXT_REBUILD
+from recommender.admin.forms import BlockForm, RuleSearchForm
+from recommender.engine import rules
+from recommender.models import BlockedRule, Rule
+from recommender.rule_list import rule_count, with_books, write_rules_csv
+from recommender.version import Cohort, Version
+
+MOST_SHOWN = 1_000
+MOST_EXPORTED = 100_000
+RULES_A_PAGE = 25
+BOOKS_OFFERED = 6
+
+
+def chosen_cohort(version: Version, readers: str) -> Cohort:
+    """Unasked, the real readers' rules, unless there are none yet."""
+    real, last = version.cohorts[0], version.cohorts[-1]
+    return last if readers == "simulated" or not (readers or rule_count(real)) else real
+
+
+def scatter(listing: rules.Listing) -> dict[str, Any]:
+    support, confidence = (100 * listing.support).tolist(), (100 * listing.confidence).tolist()
+    across, up = plots.Axis.covering(support), plots.Axis.covering(confidence)
+    label = _("Support %(support).2f%%, confidence %(confidence).0f%%, lift %(lift).1f")
+    points = [
+        plots.Mark(
+            across.across(x), up.up(y), label % {"support": x, "confidence": y, "lift": lift}
+        )
+        for x, y, lift in zip(support, confidence, listing.lift.tolist(), strict=True)
+    ]
+    return {"points": points, "across": across.ticks("%"), "up": up.ticks("%")}
+
+
+@admin.register(Rule)
+class RuleAdmin(GuardedAdmin):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.explore)
+        return [path("", view, name="recommender_rule_changelist")]
+
+    def explore(self, request: HttpRequest) -> HttpResponseBase:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        if request.method == "POST":
+            return self._block(request)
+        form, version = RuleSearchForm(request.GET), store.current_version()
+        if not version or not form.is_valid():
+            return self._page(request, form=form, version=version)
+
+        asked = form.cleaned_data
+        cohort = chosen_cohort(version, asked["readers"])
+        form.data = {
+            **request.GET.dict(),
+            "readers": "simulated" if cohort.is_simulated else "real",
+        }
+        found = look_up(Book.objects.order_by("-rating_count", "pk"), asked["q"])
+        matches = list(found[:BOOKS_OFFERED]) if asked["q"] else []
+        book = asked["book"] or next(iter(matches), None)
+        number = version.index.books.number(book.pk) if book else None
+        context = {"form": form, "version": version, "cohort": cohort, "book": book}
+        if number == -1 or (asked["q"] and not book):
+            return self._page(request, matches=matches, **context)
+
+        is_export = "export" in request.GET
+        most = MOST_EXPORTED if is_export else MOST_SHOWN
+        model = cohort.model.signals.rules
+        listing = rules.listing(model, number, by=asked["sort"] or "confidence", most=most)
+        places = range(len(listing.lift))
+        if is_export:
+            listed = with_books(listing, version.index.books, places)
+            return csv_download("rules.csv", partial(write_rules_csv, listed, cohort.is_simulated))
+        page = Paginator(places, RULES_A_PAGE).get_page(request.GET.get("page"))
+        shown = range(max(0, page.start_index() - 1), page.end_index())
+        blocked = set(BlockedRule.objects.values_list("antecedent", "consequent"))
+        rows = [
+            (rule, any((first.pk, rule.consequent.pk) in blocked for first in rule.antecedents))
+            for rule in with_books(listing, version.index.books, shown)
+        ]
+        figures = {"total": rule_count(cohort), "most_exported": MOST_EXPORTED}
+        return self._page(
+            request,
+            matches=matches,
+            page=page,
+            rows=rows,
+            plot=scatter(listing),
+            **context,
+            **figures,
+        )
+
+    def _block(self, request: HttpRequest) -> HttpResponse:
+        if not request.user.has_perm("recommender.add_blockedrule"):
+            raise PermissionDenied
+        form = BlockForm(request.POST)
+        if form.is_valid():
+            rule, _created = BlockedRule.objects.get_or_create(**form.cleaned_data)
+            self.log_addition(request, rule, "Blocked.")
+            self.message_user(request, f"{_('Blocked')}: {rule}. {AT_NEXT_REBUILD}")
+        else:
+            self.message_user(request, _("That book is gone from the catalogue."), messages.ERROR)
+        return redirect(request.get_full_path())
+
+    def _page(self, request: HttpRequest, **context: Any) -> HttpResponse:
+        shared = {**self.admin_site.each_context(request), "opts": self.opts, "title": _("Rules")}
+        return render(request, "recommender/admin/rules.html", shared | context)

@@ -1,0 +1,29 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
+
+from library.catalog.models import Book
+
+
+class RuleSearchForm(forms.Form):
+    q = forms.CharField(
+        label=_("Book"), required=False, max_length=200, widget=UnfoldAdminTextInputWidget
+    )
+    book = forms.ModelChoiceField(Book.objects.all(), required=False, widget=forms.HiddenInput)
+    sort = forms.ChoiceField(
+        label=_("Sort by"),
+        choices=[("confidence", _("Confidence")), ("support", _("Support")), ("lift", _("Lift"))],
+        required=False,
+        widget=UnfoldAdminSelectWidget,
+    )
+    readers = forms.ChoiceField(
+        label=_("Readers"),
+        choices=[("real", _("Real")), ("simulated", _("Simulated"))],
+        required=False,
+        widget=UnfoldAdminSelectWidget,
+    )
+
+
+class BlockForm(forms.Form):
+    antecedent = forms.ModelChoiceField(Book.objects.all())
+    consequent = forms.ModelChoiceField(Book.objects.all())
