@@ -25,9 +25,10 @@ class RateLimit:
     times: int
     seconds: int
 
-    def count(self, reader: Reader) -> None:
-        """Notes one more attempt, and refuses it past the limit."""
-        key = f"limit:{self.action}:{reader.pk}:{int(time.time() // self.seconds)}"
+    def count(self, who: Reader | str) -> None:
+        """Notes one more attempt by a reader or an address, and refuses it past the limit."""
+        name = who.pk if isinstance(who, Reader) else who
+        key = f"limit:{self.action}:{name}:{int(time.time() // self.seconds)}"
         attempts = cache.get(key, 0) + 1
         if attempts > self.times:
             raise TooOften(_("You have done that too often. Please wait a while and try again."))

@@ -4,17 +4,20 @@ from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import reswap, retarget
 
 from accounts.pages import is_htmx
-from accounts.refusals import Refusal
+from accounts.refusals import Refusal, TooOften
 
 
 class RefusalMiddleware(MiddlewareMixin):
     """Shows a refusal that a view did not handle itself."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, Refusal):
-            return None
-        context = {"refusal": str(error)}
-        if is_htmx(request):
-            response = render(request, "includes/refusal.html", context, status=error.status)
-            return reswap(retarget(response, "#messages"), "innerHTML")
-        return render(request, "refused.html", context, status=error.status)
+        return refusal_page(request, error) if isinstance(error, Refusal) else None
+
+
+def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    context = {"refusal": str(refusal)}
+    if is_htmx(request):
+        response = render(request, "includes/refusal.html", context, status=refusal.status)
+        return reswap(retarget(response, "#messages"), "innerHTML")
+    template = "429.html" if isinstance(refusal, TooOften) else "refused.html"
+    return render(request, template, context, status=refusal.status)

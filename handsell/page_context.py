@@ -12,6 +12,8 @@ def page_context(request: HttpRequest) -> dict[str, Any]:
     return {
         "library_name": settings.LIBRARY_NAME,
         "has_mail": settings.HAS_MAIL,
+        "can_join": settings.SIGNUP == "open",
+        "has_provider": bool(settings.OIDC_URL),
         "reader": SimpleLazyObject(lambda: current_reader(request)),
         "has_simulated_readers": SimpleLazyObject(
             Reader.objects.filter(kind=Reader.Kind.SIMULATED).exists

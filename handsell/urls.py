@@ -18,6 +18,7 @@ urlpatterns = [
     path("", include("recommender.urls")),
     path("", include("accounts.urls")),
     path("opds/", include("handsell.opds.urls")),
+    path("", include("handsell.privacy.urls")),
     path("api/v1/", include("handsell.api.urls")),
     path("accounts/", include("allauth.urls")),
     path("healthz", health, name="health"),

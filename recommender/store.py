@@ -12,14 +12,15 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
+from accounts.models import Reader
+from recommender.loading.tables import table
 from recommender.models import NightlyRun
 from recommender.packing import pack, unpack
 from recommender.version import Version
 
 logger = logging.getLogger(__name__)
 
-# The one before the newest stands by in case the newest is damaged.
-VERSIONS_KEPT = 2
+UNUSABLE = (OSError, ValueError, TypeError, ImportError)
 
 
 def publish(run: NightlyRun, version: Version) -> None:
@@ -39,7 +40,7 @@ def current_version() -> Version | None:
     for pk, name, checksum in published.values_list("pk", "file", "checksum"):
         try:
             return _open(name, checksum)
-        except (OSError, ValueError, TypeError, ImportError) as error:
+        except UNUSABLE as error:
             logger.error("The model of run %s cannot be used: %s", pk, error)
             published.filter(pk=pk).update(
                 status=NightlyRun.Status.DAMAGED, message=f"The model cannot be used: {error}"
@@ -50,7 +51,9 @@ def current_version() -> Version | None:
 def prune() -> None:
     """Retires old versions, and deletes every file that no published run needs."""
     published = NightlyRun.objects.filter(status=NightlyRun.Status.PUBLISHED)
-    kept = dict(published.values_list("pk", "file")[:VERSIONS_KEPT])
+    # The one before the newest stands by in case the newest is damaged.
+    runs = list(published[:2])
+    kept = {run.pk: run.file.name for run in [*runs[:1], *filter(_may_stand_by, runs[1:])]}
     published.exclude(pk__in=kept).update(status=NightlyRun.Status.RETIRED)
     with suppress(FileNotFoundError):
         for name in default_storage.listdir("models")[1]:
@@ -58,11 +61,23 @@ def prune() -> None:
                 default_storage.delete(f"models/{name}")
 
 
-@lru_cache(maxsize=1)
-def _open(name: str, checksum: int) -> Version:
+def _may_stand_by(run: NightlyRun) -> bool:
+    """Not if it has learnt from a reader who has since been deleted."""
+    try:
+        cohorts = _read(run.file.name, run.checksum).cohorts
+    except UNUSABLE:
+        return False
+    readers = table(Reader.objects.all(), "pk")
+    return all(np.isin(cohort.readers.ids, readers).all() for cohort in cohorts)
+
+
+def _read(name: str, checksum: int) -> Version:
     # Mapped, not read, so that every process on the machine shares one copy.
     content = np.asarray(np.memmap(default_storage.path(name), mode="r"))
     if zlib.crc32(content.data) != checksum:
         raise ValueError("its file has changed since it was written")
     version: Version = unpack(content)
     return version
+
+
+_open = lru_cache(maxsize=1)(_read)

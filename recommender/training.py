@@ -44,10 +44,11 @@ def training_data(
     group = Reader.objects.filter(**made_up) if simulated else Reader.objects.exclude(**made_up)
     readers, profiles = load_profiles(group)
     rows = histories.interactions(events, readers, index.books)
-    interactions = hybrid.admitted(rows, new_accounts(readers))
+    is_new = new_accounts(readers)
+    interactions = hybrid.admitted(rows, is_new)
     pairs = index.books.numbers(table(BlockedRule.objects.all(), "antecedent", "consequent"))
     blocked = [(first, second) for first, second in pairs.tolist() if min(first, second) >= 0]
-    activity = load_activity(readers, profiles, index)
+    activity = load_activity(readers, profiles, index, hybrid.on_probation(rows, is_new))
     return readers, hybrid.Data(interactions, profiles, catalogue, activity, blocked)
 
 

@@ -32,6 +32,7 @@ CELERY_BEAT_SCHEDULE_FILENAME = str(DATA_DIR / "schedule")
 NIGHT_HOUR = 3
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "library.jobs.tasks.sweep", "schedule": 15, "options": {"expires": 15}},
+    "expired": {"task": "handsell.security.tasks.forget_expired", "schedule": crontab(minute="20")},
     "imports": {"task": "library.imports.tasks.tidy", "schedule": crontab(minute="40")},
     "merges": {"task": "library.merging.tasks.forget_orphans", "schedule": crontab(minute="*/10")},
     "holds": {"task": "library.lending.tasks.pass_copies_on", "schedule": crontab(minute="*/5")},

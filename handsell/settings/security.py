@@ -6,6 +6,7 @@ import tempfile
 from contextlib import suppress
 
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
 from handsell.settings.environment import DATA_DIR, SITE_URL, env, site
 
@@ -34,14 +35,21 @@ if site.scheme == "https":
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
+# Handsell speaks no TLS itself, so an https address means a proxy. Were that not believed, all
+# visitors would share its address, and one of them could use up everybody's sign-in attempts.
+ALLAUTH_TRUSTED_PROXY_COUNT = env.int("HANDSELL_PROXIES", 1 if site.scheme == "https" else 0)
+WRITES_A_MINUTE = env.int("HANDSELL_WRITES_A_MINUTE", 600)
+
+STRIPE_CHECKOUT_URL = env.str("STRIPE_CHECKOUT_URL", "https://checkout.stripe.com")
+# handsell/security/headers.py makes the few exceptions.
 CONTENT_SECURITY_POLICY = {
-    "EXCLUDE_URL_PREFIXES": ["/admin/"],
     "DIRECTIVES": {
         "default-src": [SELF],
         "img-src": [SELF, "data:"],
         "object-src": [NONE],
         "base-uri": [NONE],
         "frame-ancestors": [NONE],
+        "form-action": [SELF],
     },
 }
 
@@ -64,3 +72,36 @@ ACCOUNT_EMAIL_VERIFICATION = "optional" if HAS_MAIL else "none"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_PRESERVE_USERNAME_CASING = False
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa", *(["code"] if HAS_MAIL else [])]
+# Roomy by address, since all the readers in one building share theirs.
+ACCOUNT_RATE_LIMITS = {
+    "login": "60/m/ip",
+    "login_failed": "20/m/ip,5/5m/key",
+    "signup": "20/m/ip,100/h/ip",
+    "reset_password": "20/m/ip,5/h/key",
+}
+
+SIGNUP = env.str("HANDSELL_SIGNUP", "open")
+if SIGNUP not in ("open", "provider", "closed"):
+    raise ImproperlyConfigured("HANDSELL_SIGNUP must be open, provider or closed")
+
+STAFF_NEED_TWO_FACTORS = env.bool("HANDSELL_STAFF_TWO_FACTOR", False)
+MFA_TOTP_ISSUER = env.str("HANDSELL_NAME", "Handsell")
+MFA_TOTP_TOLERANCE = 1
+# Without mail, no address can be verified.
+MFA_ALLOW_UNVERIFIED_EMAIL = not HAS_MAIL
+
+OIDC_URL = env.str("HANDSELL_OIDC_URL", "").rstrip("/")
+SOCIALACCOUNT_ADAPTER = "accounts.adapter.ProviderAdapter"
+SOCIALACCOUNT_PROVIDERS = {}
+if OIDC_URL:
+    SOCIALACCOUNT_PROVIDERS["openid_connect"] = {
+        "OAUTH_PKCE_ENABLED": True,
+        "APP": {
+            "provider_id": "provider",
+            "name": env.str("HANDSELL_OIDC_NAME", "single sign-on"),
+            "client_id": env.str("HANDSELL_OIDC_CLIENT_ID"),
+            "secret": env.str("HANDSELL_OIDC_CLIENT_SECRET"),
+            "settings": {"server_url": OIDC_URL},
+        },
+    }

@@ -13,6 +13,7 @@ LIBRARY_NAME = env.str("HANDSELL_NAME", "Handsell")
 
 INSTALLED_APPS = [
     "handsell",
+    "handsell.security",
     "accounts",
     "library.jobs",
     "library.catalog",
@@ -37,6 +38,9 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django_htmx",
     "rest_framework",
 ]
@@ -44,7 +48,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "handsell.security.headers.PolicyMiddleware",
+    "handsell.security.headers.PrivateCacheMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -54,6 +59,8 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "handsell.middleware.RefusalMiddleware",
+    "handsell.security.limits.LimitsMiddleware",
+    "handsell.security.two_factor.TwoFactorMiddleware",
 ]
 
 ROOT_URLCONF = "handsell.urls"

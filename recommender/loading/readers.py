@@ -12,9 +12,9 @@ from library.reading.models import BookView, Reading, Review, Search
 from library.shop.models import Order, OrderItem
 from recommender.engine import context, sentiment
 from recommender.engine.context.genre_directions import TRAITS
-from recommender.engine.data import Floats, Profiles
+from recommender.engine.data import Flags, Floats, Profiles
 from recommender.loading.books import Index, ones
-from recommender.loading.tables import table
+from recommender.loading.tables import Table, table
 from recommender.models import GenreLeaning
 from recommender.numbering import Numbering
 
@@ -41,8 +41,16 @@ def load_profiles(group: QuerySet[Reader]) -> tuple[Numbering, Profiles]:
     return readers, Profiles(age_group, gender, city, country, traits)
 
 
-def load_activity(readers: Numbering, profiles: Profiles, index: Index) -> context.Activity:
-    wishes = table(Reading.objects.filter(status=Reading.Status.WANT), "reader", "book")
+def load_activity(
+    readers: Numbering, profiles: Profiles, index: Index, unheard: Flags
+) -> context.Activity:
+    """Wishes, views, searches and reviews cost nothing to make up: those of `unheard` stay out."""
+
+    def heard(rows: Table) -> Table:
+        return rows[~np.isin(rows[:, 0], readers.ids[unheard])]
+
+    wishes = heard(table(Reading.objects.filter(status=Reading.Status.WANT), "reader", "book"))
+    views = heard(table(BookView.objects.all(), "reader", "book"))
     reasons = (
         OrderItem.objects.filter(order__status=Order.Status.PAID, order__reader__isnull=False)
         .exclude(reason="")
@@ -51,11 +59,11 @@ def load_activity(readers: Numbering, profiles: Profiles, index: Index) -> conte
     bought = [
         (reader, book, reason)
         for reader, book_id, reason in numbered(reasons, readers)
-        if (book := index.books.number(book_id)) >= 0
+        if not unheard[reader] and (book := index.books.number(book_id)) >= 0
     ]
     searches = Search.objects.order_by("searched_at").values_list("reader", "text")
     public = Review.objects.public().filter(sentiment__isnull=False)
-    reviews = table(public, "reader", "book", "sentiment")
+    reviews = heard(table(public, "reader", "book", "sentiment"))
     verdicts = sentiment.verdict(reviews[:, 2].astype(np.float32))
     positive, negative = (
         ones(reviews[verdicts == sign], readers, index.books).sum(axis=0).astype(np.int32)
@@ -64,9 +72,11 @@ def load_activity(readers: Numbering, profiles: Profiles, index: Index) -> conte
     cities = np.unique(profiles.city[profiles.city >= 0]).tolist()
     return context.Activity(
         wished=ones(wishes, readers, index.books),
-        viewed=ones(table(BookView.objects.all(), "reader", "book"), readers, index.books),
+        viewed=ones(views, readers, index.books),
         purchases=context.Purchases.of(bought),
-        searches=context.Searches.of(numbered(searches, readers)),
+        searches=context.Searches.of(
+            row for row in numbered(searches, readers) if not unheard[row[0]]
+        ),
         positive_reviews=positive,
         negative_reviews=negative,
         places={city: place for city in cities if (place := place_of(city))},

@@ -14,7 +14,7 @@ from recommender.engine.hybrid.evidence import (
 from recommender.engine.hybrid.features import SIGNALS
 from recommender.engine.hybrid.house_rules import Limits
 from recommender.engine.hybrid.model import STAGES, Model, fit
-from recommender.engine.hybrid.new_accounts import admitted
+from recommender.engine.hybrid.new_accounts import admitted, on_probation
 from recommender.engine.hybrid.settings import Settings
 from recommender.engine.hybrid.signals import Data
 from recommender.engine.hybrid.steering import Steering
@@ -42,6 +42,7 @@ __all__ = [
     "admitted",
     "cited_books",
     "fit",
+    "on_probation",
     "predict",
     "rank",
     "score",

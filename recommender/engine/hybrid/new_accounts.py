@@ -11,12 +11,18 @@ SHARE = 0.1
 NEW_LIBRARY = 0.5
 
 
+def on_probation(interactions: Interactions, is_new: Flags) -> Flags:
+    """The readers whose word counts for less: the new ones, unless the library itself is new."""
+    active = np.diff(interactions.starts) > 0
+    is_new_library = np.count_nonzero(is_new & active) > NEW_LIBRARY * np.count_nonzero(active)
+    return np.zeros_like(is_new) if is_new_library else is_new
+
+
 def admitted(interactions: Interactions, is_new: Flags) -> Interactions:
     """The rows to learn from, given a flag for each reader. The lowest reader numbers count."""
-    active = np.diff(interactions.starts) > 0
-    if np.count_nonzero(is_new & active) > NEW_LIBRARY * np.count_nonzero(active):
+    keep = ~on_probation(interactions, is_new)[interactions.reader]
+    if keep.all():
         return interactions
-    keep = ~is_new[interactions.reader]
     established = np.bincount(interactions.book[keep], minlength=interactions.n_books)
     rows = np.flatnonzero(~keep)
     rows = rows[np.argsort(interactions.book[rows], kind="stable")]

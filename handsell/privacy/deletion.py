@@ -1,0 +1,85 @@
+"""Deleting an account. The model forgets it in the next night: see `recommender.store.prune`."""
+
+import time
+from contextlib import suppress
+
+from allauth.account.authentication import get_authentication_records
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import Q
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from accounts.access import reader_of
+from accounts.models import User
+from accounts.refusals import RateLimit, Refusal
+from handsell.privacy.holdings import desk_log
+from library.batches import batches
+from library.catalog.models import Edition
+from library.lending import queues
+from library.lending.models import Loan
+from library.reading.ratings import refresh_rating_totals
+from library.shop import ledger, orders
+from library.shop.cart import lock_reader
+from library.shop.models import Order
+
+ATTEMPTS = RateLimit("delete-account", times=5, seconds=300)
+FRESH_SIGN_IN_SECONDS = 300
+
+
+def delete_own_account(request: HttpRequest, user: User, password: str) -> None:
+    """Takes the password or, from a login that has none, a sign-in moments ago."""
+    if user.is_staff:
+        raise Refusal(
+            _("This login opens the librarian’s desk, so only the operator can delete it.")
+        )
+    ATTEMPTS.count(reader_of(user))
+    if user.has_usable_password():
+        if not user.check_password(password):
+            raise Refusal(_("That is not your password. Nothing was deleted."))
+    elif not _has_just_signed_in(request, user):
+        raise Refusal(_("Please sign out and in again, then delete your account straight away."))
+    delete_account(user)
+
+
+def delete_account(user: User) -> None:
+    """Every row goes with the login, except orders, which lose their reader and reasons."""
+    reader, user_id = reader_of(user), user.pk
+    unpaid = reader.orders.filter(status=Order.Status.PENDING)
+    for order in unpaid.all():
+        # If Stripe is away, a payment that still comes shows at the desk as money to return.
+        with suppress(Refusal):
+            orders.cancel(order)
+    with transaction.atomic():
+        lock_reader(reader)
+        for order in unpaid.all():
+            ledger.record_cancellation(order)
+        rated = list(reader.ratings.values_list("book", flat=True))
+        lent = Loan.objects.active().filter(reader=reader).values("edition")
+        in_use = Q(pk__in=lent) | Q(pk__in=reader.holds.values("edition"))
+        editions = list(Edition.objects.filter(in_use).order_by("pk"))
+        for edition in editions:
+            queues.lock_edition(edition)
+        desk_log(reader).delete()
+        user.delete()
+        refresh_rating_totals(rated)
+        for edition in editions:
+            queues.advance(edition)
+    _forget_sessions(user_id)
+
+
+def _has_just_signed_in(request: HttpRequest, user: User) -> bool:
+    steps = get_authentication_records(request, user)
+    return any(time.time() - step["at"] < FRESH_SIGN_IN_SECONDS for step in steps)
+
+
+def _forget_sessions(user_id: int) -> None:
+    """They open nothing any more, but still hold the name that was signed in with."""
+    keys = [
+        session.pk
+        for session in Session.objects.iterator()
+        if session.get_decoded().get(SESSION_KEY) == str(user_id)
+    ]
+    for batch in batches(keys):
+        Session.objects.filter(pk__in=batch).delete()

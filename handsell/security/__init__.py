@@ -1,0 +1,1 @@
+"""The guards around every request. SECURITY.md says what they promise."""

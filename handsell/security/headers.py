@@ -1,0 +1,55 @@
+"""What browsers and caches may do with a response."""
+
+from urllib.parse import urlsplit
+
+from csp.constants import SELF, UNSAFE_EVAL, UNSAFE_INLINE
+from csp.middleware import CSPMiddleware, PolicyParts
+from django.conf import settings
+from django.http import HttpRequest, HttpResponseBase
+from django.utils.deprecation import MiddlewareMixin
+
+# Unfold's Alpine.js compiles its attributes, and its theme is a style element. No inline script.
+DESK_POLICY = {"script-src": [SELF, UNSAFE_EVAL], "style-src": [SELF, UNSAFE_INLINE]}
+
+
+class PolicyMiddleware(CSPMiddleware):  # type: ignore[misc]
+    """The content security policy of the settings, widened only where a page needs it."""
+
+    def get_policy_parts(
+        self, request: HttpRequest, response: HttpResponseBase, report_only: bool = False
+    ) -> PolicyParts:
+        parts = super().get_policy_parts(request, response, report_only)
+        if not report_only:
+            parts.update = _needs_of(request) | (parts.update or {})
+        return parts
+
+
+def _needs_of(request: HttpRequest) -> dict[str, list[str]]:
+    """Browsers hold a form's redirects to `form-action` too."""
+    page = request.resolver_match
+    if page is None:
+        return {}
+    if page.namespace == "admin":
+        return DESK_POLICY
+    if page.namespace == "shop" and settings.STRIPE_SECRET_KEY:
+        return {"form-action": [settings.STRIPE_CHECKOUT_URL]}
+    if page.url_name == "openid_connect_login" and settings.OIDC_URL:
+        # A provider may pass the reader on to others, which we cannot know.
+        return {"form-action": [f"{urlsplit(settings.OIDC_URL).scheme}:"]}
+    return {}
+
+
+class PrivateCacheMiddleware(MiddlewareMixin):
+    """No shared cache keeps a response, unless its view has said that it may."""
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        # The next person at a library's computer should find nothing behind the Back button.
+        is_personal = (
+            settings.SESSION_COOKIE_NAME in request.COOKIES or "Authorization" in request.headers
+        )
+        response.setdefault(
+            "Cache-Control", "private, no-store" if is_personal else "private, no-cache"
+        )
+        return response

@@ -1,0 +1,39 @@
+"""What new accounts wish for, view, search for, review and give as a reason waits for a month."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from recommender import training
+from recommender.loading import histories
+from recommender.loading.books import load_catalogue
+from tests.factories import make_book, make_edition, make_member, make_readers
+from tests.shopping import buy
+
+
+@pytest.mark.parametrize(
+    ("established", "days", "heard"),
+    [(7, 1, 0), (7, 31, 6), (2, 1, 6)],
+    ids=["new accounts", "a month later", "a new library"],
+)
+def test_who_is_heard(db, established, days, heard):
+    make_readers(established, {make_book(): 5})
+    pushed = make_edition(make_book("Pushed"), format="paperback", price=100)
+    for _ in range(6):
+        member = make_member(joined_at=timezone.now() - timedelta(days=days))
+        buy(member, pushed, reason="dragons")
+        member.readings.create(book=pushed.book, status="want")
+        member.book_views.create(book=pushed.book)
+        member.searches.create(text="pushed")
+        member.reviews.create(book=pushed.book, text="Wonderful", sentiment=1)
+
+    activity = training.training_data(histories.events(), *load_catalogue())[1].activity
+
+    assert [
+        activity.wished.sum(),
+        activity.viewed.sum(),
+        activity.positive_reviews.sum(),
+        len(activity.searches.reader),
+        len(activity.purchases.reader),
+    ] == [heard] * 5
