@@ -61,6 +61,7 @@ MIDDLEWARE = [
     "handsell.middleware.RefusalMiddleware",
     "handsell.security.limits.LimitsMiddleware",
     "handsell.security.two_factor.TwoFactorMiddleware",
+    "handsell.security.provider.ProviderOutageMiddleware",
 ]
 
 ROOT_URLCONF = "handsell.urls"

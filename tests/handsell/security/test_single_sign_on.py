@@ -62,7 +62,7 @@ def test_a_token_for_another_site_is_refused(client, provider):
 
 def test_a_provider_that_is_down_gives_a_message(client, provider):
     provider.is_down = True
-    assert "Failure" in text(client.post("/accounts/oidc/provider/login/"))
+    assert "is not answering" in text(client.post("/accounts/oidc/provider/login/"))
 
 
 def test_without_a_provider_there_is_no_such_door(client):
