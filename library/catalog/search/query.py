@@ -1,7 +1,7 @@
 """A search from end to end: words, filters, order and counts."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import overload
@@ -17,6 +17,7 @@ from library.catalog.search.postings import Mask, Rows
 from library.catalog.search.ranking import Ranking, rank
 
 RATING_STEPS = (4.5, 4.0, 3.5, 3.0)
+BOOKS_PER_QUERY = 500
 
 
 class Sort(models.TextChoices):
@@ -71,6 +72,10 @@ class Results:
     @property
     def ids(self) -> list[int]:
         return list(self._index.ids[self._rows].tolist())
+
+    def __iter__(self) -> Iterator[Book]:
+        for start in range(0, len(self), BOOKS_PER_QUERY):
+            yield from self[start : start + BOOKS_PER_QUERY]
 
     @overload
     def __getitem__(self, part: int) -> Book: ...

@@ -61,7 +61,7 @@ MEANT = {
 
 
 def found(words="", **filters):
-    return [book.title for book in find_books(Query(words, **filters))[:100]]
+    return [book.title for book in find_books(Query(words, **filters))]
 
 
 def rated(title, count, mean=4.0, **fields):
