@@ -23,7 +23,8 @@ def commonest(liked: sparse.csr_array, genres: sparse.csr_array) -> sparse.csr_a
 def shares(books: sparse.csr_array, genres: sparse.csr_array) -> Doubles:
     """Readers by genres. A row adds up to one, or to zero if none of its books has a genre."""
     counts: Doubles = (books @ genres).toarray().astype(np.float64)
-    return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    counts /= np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    return counts
 
 
 def misfit(listed: Doubles, liked: Doubles, weights: Doubles) -> dict[str, float]:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import matplotlib
@@ -94,11 +95,11 @@ def _draw_line(axes: Axes, points: list[Point], measure: str) -> None:
     axes.fill_between(list(found), lows, highs, color=colour, alpha=0.12, linewidth=0)
 
 
-def _plot(name: str, figure: Figure, description: str, measures: list[str]) -> Plot:
+def _plot(name: str, figure: Figure, description: str, measures: Sequence[str]) -> Plot:
     file = io.StringIO()
     no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
     figure.savefig(file, format="svg", transparent=True, metadata=no_metadata)
     svg = file.getvalue()
     # Every figure numbers its parts alike, and ids must be unique in a page.
     svg = re.sub(r'( id="|url\(#|href="#)', rf"\1{name}-", svg[svg.index("<svg") :])
-    return Plot(svg, description % ", ".join(str(wording.MEASURES[name]) for name in measures))
+    return Plot(svg, description % ", ".join(str(wording.MEASURES[each]) for each in measures))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -62,7 +63,7 @@ def as_known(records: Records, rows: Interactions, absent: Ints = NOBODY) -> hyb
 
     bought = activity.purchases
     kept = np.flatnonzero(visible(bought.reader, bought.book))
-    reviews = [records.reviews[row] for row in np.flatnonzero(visible(*_pairs(records.reviews)))]
+    reviews = list(compress(records.reviews, visible(*_pairs(records.reviews))))
     positive, negative = _verdicts(reviews, rows)
     activity = replace(
         activity,

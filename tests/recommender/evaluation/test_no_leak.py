@@ -10,8 +10,8 @@ from recommender import packing
 from recommender.evaluation import comparison, trials
 from recommender.evaluation.comparison import Plan, compare
 from recommender.evaluation.methods import METHODS, Fitter
-from recommender.evaluation.records import as_known, earlier_searches
-from tests.recommender.evaluation.towns import SETTINGS, parts, town, with_traces
+from recommender.evaluation.records import Review, as_known, earlier_searches
+from tests.recommender.evaluation.towns import REVIEWED, SETTINGS, parts, town, with_traces
 
 
 def rewritten(records, change):
@@ -97,9 +97,18 @@ def test_traces_of_the_training_books_stay(original):
     assert (activity.wished != train.matrix()).nnz == (activity.viewed != train.matrix()).nnz == 0
     assert activity.purchases.book.tolist() == train.book.tolist()
     assert len(activity.searches.reader) == len(train.book)
+    assert activity.positive_reviews.sum() == (train.liked & (train.book < REVIEWED)).sum()
+    assert activity.negative_reviews.sum() == (~train.liked & (train.book < REVIEWED)).sum()
+
+
+def test_reviews_are_read_by_a_classifier_that_saw_only_training_stars(original):
+    rows, (train, _) = original.data.interactions, parts(original)
+    # TextBlob knows neither word, and the held-out reviews use them the other way round.
+    texts = np.where(rows.liked != held_out(original), "zorp", "blick").tolist()
+    reviews = list(map(Review, rows.reader.tolist(), rows.book.tolist(), texts))
+    activity = as_known(replace(original, reviews=reviews), train).activity
     likes = np.bincount(train.book[train.liked], minlength=train.n_books)
     assert activity.positive_reviews.tolist() == likes.tolist()
-    assert activity.negative_reviews.sum() == (~train.liked).sum()
 
 
 def test_an_undated_history_keeps_no_search(original):

@@ -12,6 +12,8 @@ from tests.engine.histories import library
 from tests.engine.hybrid.libraries import N_BOOKS, data, town_catalogue, town_readers
 
 N_READERS = 120
+# Too few books to learn a sentiment classifier from, which would be slow.
+REVIEWED = 25
 SETTINGS = hybrid.Settings(
     trees=5, candidates=30, training_readers=30, min_training_readers=10, validation_readers=5
 )
@@ -29,7 +31,7 @@ def town():
 
 
 def with_traces(records, rows):
-    """Each of `rows` was also wished for, viewed, bought, reviewed, and searched for that day."""
+    """Each of `rows` was also wished for, viewed, bought and searched for, and some reviewed."""
     columns = (rows.reader, rows.book, rows.stars, rows.age_days)
     each = list(zip(*(column.tolist() for column in columns), strict=True))
     activity = replace(
@@ -42,7 +44,9 @@ def with_traces(records, rows):
         records,
         data=replace(records.data, activity=activity),
         reviews=[
-            Review(r, book, "Wonderful" if stars >= 4 else "Awful") for r, book, stars, _ in each
+            Review(r, book, "Wonderful" if stars >= 4 else "Awful")
+            for r, book, stars, _ in each
+            if book < REVIEWED
         ],
         searches=[Search(r, f"theme{book % 7}", age + 0.5) for r, book, _, age in each],
     )
