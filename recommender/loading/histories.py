@@ -1,9 +1,9 @@
 """What readers rated, finished, bought and borrowed, in order. Both night and day read it here."""
 
-import time
+from typing import Any
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from accounts.models import Reader
@@ -11,36 +11,44 @@ from library.lending.models import Loan
 from library.reading.models import Rating, Reading
 from library.shop.purchases import purchases
 from recommender.engine.data import Interactions, Ints
-from recommender.loading.tables import SECONDS_A_DAY, Days, Table, pair_keys, table
+from recommender.loading.tables import Days, Table, pair_keys, prepared, table, today
 from recommender.numbering import Numbering
 
 READER, BOOK, DAY, STARS, POSITION = range(5)
 
 
+class _Source:
+    """A table of events. Its first column is the reader."""
+
+    def __init__(self, rows: QuerySet[Any], reader: str, *others: Any) -> None:
+        self.rows, self.columns = rows, (reader, *others)
+        self.of = prepared(lambda pk: rows.filter(**{reader: pk}).values_list(*self.columns))
+
+    def load(self, only: Reader | None) -> Table:
+        if only is None:
+            return table(self.rows, *self.columns)
+        return np.array(self.of(only.pk), dtype=np.float64).reshape(-1, len(self.columns))
+
+
+RATED = _Source(Rating.objects.all(), "reader", "book", Days("rated_at"), "stars", "position")
+GIVEN_UP = _Source(Reading.objects.filter(status=Reading.Status.UNFINISHED), "reader", "book")
+UNRATED = (
+    _Source(
+        Reading.objects.filter(status=Reading.Status.READ), "reader", "book", Days("finished_on")
+    ),
+    _Source(purchases(), "order__reader", "edition__book", Days("order__paid_at")),
+    _Source(Loan.objects.all(), "reader", "edition__book", Days("started_at")),
+)
+
+
 def events(only: Reader | None = None) -> Table:
     """One row per reader and book, in no order, with the columns named above."""
-
-    def whose(field: str) -> Q:
-        return Q(**{field: only}) if only else Q()
-
-    ratings = Rating.objects.filter(whose("reader"))
-    readings = Reading.objects.filter(whose("reader"))
-    rated = table(ratings, "reader", "book", Days("rated_at"), "stars", "position")
-    finished = readings.filter(status=Reading.Status.READ)
-    bought = purchases().filter(whose("order__reader"))
-    borrowed = Loan.objects.filter(whose("reader"))
-    unrated = np.concatenate(
-        [
-            table(finished, "reader", "book", Days("finished_on")),
-            table(bought, "order__reader", "edition__book", Days("order__paid_at")),
-            table(borrowed, "reader", "edition__book", Days("started_at")),
-        ]
-    )
+    rated = RATED.load(only)
+    unrated = np.concatenate([source.load(only) for source in UNRATED])
     if not len(unrated):
         return rated
     # An unrated book counts as liked, unless its stars or the reader's giving up say otherwise.
-    given_up = table(readings.filter(status=Reading.Status.UNFINISHED), "reader", "book")
-    judged = np.concatenate([_keys(rated), _keys(given_up)])
+    judged = np.concatenate([_keys(rated), _keys(GIVEN_UP.load(only))])
     keys, first = np.unique(_keys(unrated), return_index=True)
     unrated = unrated[first[~np.isin(keys, judged)]]
     return np.concatenate([rated, np.pad(unrated, ((0, 0), (0, 2)), constant_values=np.nan)])
@@ -54,7 +62,7 @@ def interactions(rows: Table, readers: Numbering, books: Numbering) -> Interacti
     day, stars = rows[order, DAY], rows[order, STARS]
     ordered = np.zeros(len(readers), dtype=np.bool_)
     ordered[reader[order][~np.isnan(day) | ~np.isnan(rows[order, POSITION])]] = True
-    age_days = (time.time() / SECONDS_A_DAY - day).astype(np.float32)
+    age_days = (today() - day).astype(np.float32)
     return Interactions(
         reader[order], book[order], stars.astype(np.float32), age_days, ordered, len(books)
     )

@@ -1,5 +1,8 @@
-"""Querysets as arrays of numbers, without an object per row."""
+"""Querysets as plain rows or arrays of numbers, without an object per row."""
 
+import time
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,9 +11,12 @@ from django.db.models import FloatField, Func, QuerySet
 from numpy.typing import NDArray
 
 Table = NDArray[np.float64]
+Rows = list[tuple[Any, ...]]
 
 ROWS_AT_ONCE = 100_000
 SECONDS_A_DAY = 86_400
+# Stands for the reader while a query's SQL is built.
+ANY_READER = 2**31 - 1
 
 
 class Days(Func):
@@ -24,14 +30,36 @@ class Days(Func):
         return self.as_sql(compiler, connection, template=template, **extra)
 
 
+def today() -> float:
+    """On the scale of `Days`."""
+    return time.time() / SECONDS_A_DAY
+
+
 def table(rows: QuerySet[Any], *columns: Any) -> Table:
     """Rows by columns, with NaN for NULL."""
     parts = [np.empty((0, len(columns)))]
-    with connection.cursor() as cursor:
+    with connection.chunked_cursor() as cursor:
         cursor.execute(*rows.order_by().values_list(*columns).query.sql_with_params())
         while fetched := cursor.fetchmany(ROWS_AT_ONCE):
             parts.append(np.array(fetched, dtype=np.float64))
     return np.concatenate(parts)
+
+
+def prepared(build: Callable[[int], QuerySet[Any, Any]]) -> Callable[[int], Rows]:
+    """A `values_list` about one reader, whose SQL is built only once.
+
+    A list of suggestions takes a dozen small queries, and building each takes ten times as long
+    as running it.
+    """
+    statement = cache(lambda: build(ANY_READER).query.sql_with_params())
+
+    def run(reader_id: int) -> Rows:
+        sql, parameters = statement()
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [reader_id if p == ANY_READER else p for p in parameters])
+            return list(cursor.fetchall())
+
+    return run
 
 
 def pair_keys(first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.int64]:

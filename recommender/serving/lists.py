@@ -13,6 +13,7 @@ from recommender import store
 from recommender.engine.context import LIST_LENGTH
 from recommender.engine.data import MIN_READERS
 from recommender.engine.hybrid import house_rules
+from recommender.loading.tables import table
 from recommender.models import Steer
 from recommender.serving import reasons
 from recommender.serving.live import Live, Seen, barred_books
@@ -44,14 +45,24 @@ class Suggester:
         """The default strategy's list is empty only when the reader has had every book."""
         found: list[Suggestion] = []
         if self.version and self.seen:
-            picks = self._picks(self.version, self.seen, count, strategy)
-            found = [
-                Suggestion(book, pick.score, reason, pick.added)
-                for pick, book, reason in reasons.explain(picks, self.seen)
-            ]
+            found = self._explained(self.version, self.seen, count, strategy)
         if strategy == DEFAULT and len(found) < count:
             found += self._from_the_shelves(found, count)
         return found
+
+    def _explained(
+        self, version: Version, seen: Seen, count: int, strategy: str
+    ) -> list[Suggestion]:
+        picks = self._picks(version, seen, count, strategy)
+        explained = list(reasons.explain(picks, seen))
+        if len(explained) < len(picks):
+            # Some books were deleted since the night: choose again without any of those.
+            stored = table(Book.objects.all(), "pk")
+            self.barred += np.setdiff1d(version.index.books.ids, stored).tolist()
+            explained = list(reasons.explain(self._picks(version, seen, count, strategy), seen))
+        return [
+            Suggestion(book, pick.score, reason, pick.added) for pick, book, reason in explained
+        ]
 
     def _picks(self, version: Version, seen: Seen, count: int, strategy: str) -> list[Pick]:
         real, *simulated = version.cohorts

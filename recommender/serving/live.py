@@ -2,18 +2,20 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 
 from accounts.models import Personality, Reader
 from library.catalog.models import Book
-from library.reading.models import Reading
+from library.reading.models import BookView, Reading, Search
 from recommender.engine import context, hybrid
 from recommender.engine.data import History, Profiles
 from recommender.loading import histories
 from recommender.loading.books import Index
 from recommender.loading.readers import place_of, traits_of
-from recommender.loading.tables import Table, table
+from recommender.loading.tables import Days, Rows, Table, prepared, today
 from recommender.models import BookFlag, Steer, Taste
 from recommender.numbering import Numbering
 from recommender.steering import taste_of
@@ -21,6 +23,34 @@ from recommender.version import Cohort
 
 RECENT_SEARCHES = 20
 RECENT_BOOKS = 50
+# What a reader looks for is a passing interest, unlike what they read.
+RECENT_DAYS = 14
+
+
+@prepared
+def _readings(reader: int) -> QuerySet[Any, Any]:
+    return Reading.objects.filter(reader=reader).order_by("pk").values_list("status", "book")
+
+
+@prepared
+def _steers(reader: int) -> QuerySet[Any, Any]:
+    return Steer.objects.filter(reader=reader).values_list("kind", "book", "author", "genre")
+
+
+@prepared
+def _searches(reader: int) -> QuerySet[Any, Any]:
+    latest = Search.objects.filter(reader=reader).order_by("-searched_at")
+    return latest.values_list("text", Days("searched_at"))[:RECENT_SEARCHES]
+
+
+@prepared
+def _views(reader: int) -> QuerySet[Any, Any]:
+    latest = BookView.objects.filter(reader=reader).order_by("-viewed_at")
+    return latest.values_list("book", Days("viewed_at"))[:RECENT_BOOKS]
+
+
+def _recent(latest_first: Rows) -> list[Any]:
+    return [value for value, day in reversed(latest_first) if day > today() - RECENT_DAYS]
 
 
 @dataclass(frozen=True)
@@ -41,16 +71,13 @@ class Live:
     def of(cls, reader: Reader) -> "Live":
         taste = taste_of(reader)
         shelved, steered = defaultdict(list), defaultdict(list)
-        for status, book in reader.readings.order_by("pk").values_list("status", "book"):
+        for status, book in _readings(reader.pk):
             shelved[status].append(book)
-        for kind, *subject in reader.steers.values_list("kind", "book", "author", "genre"):
+        for kind, *subject in _steers(reader.pk):
             steered[kind].extend(filter(None, subject))
-        searches: list[str] = []
-        viewed: list[int] = []
-        if taste.uses_history:
-            texts = reader.searches.order_by("-searched_at").values_list("text", flat=True)
-            books = reader.book_views.order_by("-viewed_at").values_list("book", flat=True)
-            searches, viewed = list(texts[:RECENT_SEARCHES])[::-1], list(books[:RECENT_BOOKS])[::-1]
+        searches, viewed = (
+            _recent(rows(reader.pk)) if taste.uses_history else [] for rows in (_searches, _views)
+        )
         profile = _profile(reader, taste)
         return cls(
             reader, taste, histories.events(reader), shelved, steered, profile, searches, viewed
@@ -119,9 +146,11 @@ class Seen:
 
 def barred_books() -> list[int]:
     """Those that no list may hold: withdrawn, or marked never-suggest."""
-    withdrawn = table(Book.objects.filter(withdrawn=True), "pk")
-    never = table(BookFlag.objects.filter(kind=BookFlag.Kind.NEVER), "book")
-    return [int(pk) for pk in np.concatenate([withdrawn, never]).ravel()]
+    withdrawn = Book.objects.filter(withdrawn=True).values_list("pk", flat=True)
+    return [
+        *withdrawn,
+        *BookFlag.objects.filter(kind=BookFlag.Kind.NEVER).values_list("book", flat=True),
+    ]
 
 
 def _profile(reader: Reader, taste: Taste) -> Profiles:

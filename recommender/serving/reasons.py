@@ -1,7 +1,7 @@
 """Evidence in plain words. Every number here is the evidence's own."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -72,9 +72,7 @@ def explain(picks: list[Pick], seen: Seen) -> Iterator[tuple[Pick, Book, Reason]
         text, *details = wording.sentences(pick.evidence, books[pick.book])
         is_simulated = pick.is_simulated and rests_on_readers(pick.evidence)
         text = labelled(text, is_simulated)
-        figures = {
-            key: value for key, value in asdict(pick.evidence).items() if key not in INTERNAL
-        }
+        figures = {key: value for key, value in vars(pick.evidence).items() if key not in INTERNAL}
         mine = [books[number] for number in cited]
         yield (
             pick,

@@ -2,12 +2,12 @@
 
 from functools import cached_property, singledispatchmethod
 
-from django.contrib.humanize.templatetags.humanize import intcomma
-from django.utils.text import Truncator
+from django.utils.formats import get_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from accounts import gazetteer, tipi
+from accounts.models import Reader
 from library.catalog.models import Book, Genre
 from recommender.engine import context, hybrid, popular, rules, slope_one, words
 from recommender.serving.live import Seen
@@ -18,6 +18,7 @@ TITLE_LENGTH = 60
 class Wording:
     def __init__(self, seen: Seen, books: dict[int, Book]) -> None:
         self.seen, self.books = seen, books
+        self.thousands = get_format("THOUSAND_SEPARATOR")
 
     @singledispatchmethod
     def sentences(self, evidence: object, book: Book) -> list[str]:
@@ -31,10 +32,10 @@ class Wording:
         facts = {
             "titles": _(" and ").join(map(self._title, evidence.antecedent)),
             "percent": round(100 * evidence.confidence),
-            "readers": intcomma(evidence.liked_antecedent),
-            "both": intcomma(evidence.liked_both),
-            "liked": intcomma(evidence.liked_consequent),
-            "all": intcomma(evidence.baskets),
+            "readers": self._count(evidence.liked_antecedent),
+            "both": self._count(evidence.liked_both),
+            "liked": self._count(evidence.liked_consequent),
+            "all": self._count(evidence.baskets),
             "lift": f"{evidence.lift:.1f}",
         }
         return [
@@ -52,8 +53,8 @@ class Wording:
     def _read_together(self, evidence: hybrid.ReadTogether, book: Book) -> list[str]:
         facts = {
             "title": self._title(evidence.book),
-            "readers": intcomma(evidence.read_book),
-            "both": intcomma(evidence.read_both),
+            "readers": self._count(evidence.read_book),
+            "both": self._count(evidence.read_both),
         }
         return [
             _("%(both)s of the %(readers)s readers of %(title)s read this too") % facts,
@@ -103,28 +104,32 @@ class Wording:
 
     @sentences.register
     def _trending(self, evidence: hybrid.Trending, book: Book) -> list[str]:
-        facts = {"readers": intcomma(evidence.likes), "days": evidence.days}
+        facts = {"readers": self._count(evidence.likes), "days": evidence.days}
         return [_("Liked by %(readers)s readers in the last %(days)d days") % facts]
 
     @sentences.register
     def _popular(self, evidence: popular.Evidence, book: Book) -> list[str]:
-        return [_("Liked by %(readers)s readers here") % {"readers": intcomma(evidence.likes)}]
+        return [_("Liked by %(readers)s readers here") % {"readers": self._count(evidence.likes)}]
 
     @sentences.register
     def _circle(self, evidence: context.CircleEvidence, book: Book) -> list[str]:
-        who = {
-            (False, False): _("readers"),
-            (True, False): _("readers your age"),
-            (False, True): _("readers of your gender"),
-            (True, True): _("readers of your age and gender"),
-        }[evidence.by_age, evidence.by_gender]
+        who = _("readers")
+        if evidence.by_gender:
+            genders: dict[int | None, str] = {
+                Reader.Gender.WOMAN: _("women"),
+                Reader.Gender.MAN: _("men"),
+            }
+            who = genders.get(self.seen.live.reader.gender, _("readers of your gender"))
+        if evidence.by_age:
+            who = _("%(readers)s your age") % {"readers": who}
+        who = f"{who} {self._where(evidence.scale)}"
         if evidence.by_personality:
-            who = _("%(readers)s with a personality like yours") % {"readers": who}
+            who = _("%(readers)s whose personality is like yours") % {"readers": who}
         facts = {
-            "who": f"{who} {self._where(evidence.scale)}",
-            "readers": intcomma(evidence.readers),
-            "interested": intcomma(evidence.interested),
-            "liked": intcomma(evidence.liked),
+            "who": who,
+            "readers": self._count(evidence.readers),
+            "interested": self._count(evidence.interested),
+            "liked": self._count(evidence.liked),
         }
         return [
             _("Popular with %(who)s") % facts,
@@ -138,7 +143,7 @@ class Wording:
         facts = {
             "genre": self._genre_name(evidence.genre),
             "trait": str(tipi.TRAITS[evidence.trait].name).lower(),
-            "readers": intcomma(evidence.readers),
+            "readers": self._count(evidence.readers),
         }
         return [
             _("%(genre)s may suit your above-average %(trait)s") % facts
@@ -170,7 +175,7 @@ class Wording:
 
     @sentences.register
     def _purchase(self, evidence: context.PurchaseEvidence, book: Book) -> list[str]:
-        facts = {"word": self._own_words[evidence.stem], "buyers": intcomma(evidence.buyers)}
+        facts = {"word": self._own_words[evidence.stem], "buyers": self._count(evidence.buyers)}
         return [
             _("Readers bought this for ‘%(word)s’, which you searched for") % facts,
             _("%(buyers)s buyers gave a reason with that word, or one with the same root.") % facts,
@@ -179,10 +184,10 @@ class Wording:
     @sentences.register
     def _reviews(self, evidence: context.ReviewEvidence, book: Book) -> list[str]:
         facts = {
-            "ratings": intcomma(evidence.ratings),
+            "ratings": self._count(evidence.ratings),
             "stars": f"{evidence.mean_stars or 0:.1f}",
-            "positive": intcomma(evidence.positive),
-            "negative": intcomma(evidence.negative),
+            "positive": self._count(evidence.positive),
+            "negative": self._count(evidence.negative),
         }
         return [
             *(
@@ -195,8 +200,13 @@ class Wording:
             ),
         ]
 
+    def _count(self, number: int) -> str:
+        return f"{number:,}".replace(",", self.thousands)
+
     def _title(self, book: int) -> str:
-        return _("‘%(title)s’") % {"title": Truncator(self.books[book].title).chars(TITLE_LENGTH)}
+        title = self.books[book].title
+        short = title if len(title) <= TITLE_LENGTH else f"{title[: TITLE_LENGTH - 1]}…"
+        return _("‘%(title)s’") % {"title": short}
 
     def _genre_name(self, genre: int) -> str:
         return self._genre_names.get(self.seen.index.genres.id(genre), _("This genre"))
@@ -210,7 +220,7 @@ class Wording:
             return _("in %(place)s") % {"place": city.region_name or _("your region")}
         if scale == "country":
             return _("in %(place)s") % {"place": gazetteer.country_name(reader.country)}
-        return _("in this library")
+        return _("here")
 
     @cached_property
     def _genre_names(self) -> dict[int, str]:

@@ -1,6 +1,9 @@
+from datetime import timedelta
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from accounts import gazetteer
 from accounts.models import Reader
@@ -115,6 +118,17 @@ def test_a_purchase_shapes_taste_and_a_gift_does_not(db, night):
     assert listed(giver, "rules") == []
 
 
+def test_a_search_counts_for_two_weeks(client, reader, night):
+    make_book("Lighthouse keeping")
+    night()
+    client.get("/books/?q=lighthouses")
+    assert (
+        for_you(client)["Lighthouse keeping"] == "It mentions ‘lighthouses’, which you searched for"
+    )
+    reader.searches.update(searched_at=timezone.now() - timedelta(days=15))
+    assert "searched" not in for_you(client)["Lighthouse keeping"]
+
+
 def test_a_new_city_changes_the_list(client, reader, night):
     for name in ("Kuala Lumpur", "Oslo"):
         city = gazetteer.search(name)[0]
@@ -181,9 +195,11 @@ class TestTheListIsNeverEmpty:
 
     def test_when_a_book_was_deleted_since_the_night(self, client, reader, night):
         books = two_tastes()
+        for _ in range(12):
+            make_book()
         night()
         books.emma.delete()
-        assert sorted(for_you(client)) == ["Dune", "Hyperion", "Persuasion"]
+        assert len(for_you(client)) == 15
 
 
 def test_the_book_page_shows_expected_stars_and_what_else_was_loved(client, reader, night):
