@@ -1,7 +1,8 @@
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 
+from handsell.api.protocol.errors import unknown_address
 from handsell.desk.views import remove_starter
 from handsell.health import health
 
@@ -20,6 +21,7 @@ urlpatterns = [
     path("opds/", include("handsell.opds.urls")),
     path("", include("handsell.privacy.urls")),
     path("api/v1/", include("handsell.api.urls")),
+    re_path(r"^api/", unknown_address, name="unknown_api_address"),
     path("accounts/", include("allauth.urls")),
     path("healthz", health, name="health"),
     path("admin/remove-starter/", admin.site.admin_view(remove_starter), name="remove_starter"),

@@ -4,8 +4,8 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from iso639 import Lang, is_language
 
-from library.catalog.models import Book
 from recommender.models import Steer, Taste
+from recommender.steering import languages_on_offer
 
 
 class SteerForm(forms.Form):
@@ -33,9 +33,6 @@ class TasteForm(forms.Form):
 
     def __init__(self, data: Any, taste: Taste) -> None:
         super().__init__(data, initial={name: getattr(taste, name) for name in self.base_fields})
-        codes = {
-            *Book.objects.listed().values_list("language", flat=True).distinct(),
-            *taste.languages,
-        }
-        names = [(code, Lang(code).name if is_language(code) else code) for code in codes if code]
+        codes = languages_on_offer(taste)
+        names = [(code, Lang(code).name if is_language(code) else code) for code in codes]
         self.fields["languages"].choices = sorted(names, key=lambda pair: pair[1])  # type: ignore[attr-defined]

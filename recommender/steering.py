@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from accounts.models import Reader
-from accounts.refusals import RateLimit
+from accounts.refusals import RateLimit, Refusal
 from library.catalog.models import Author, Book, Genre
 from recommender.models import Steer, Taste
 
@@ -26,5 +28,16 @@ def taste_of(reader: Reader) -> Taste:
     return Taste.objects.filter(reader=reader).first() or Taste(reader=reader)
 
 
+def languages_on_offer(taste: Taste) -> set[str]:
+    """The catalogue's, and any that the reader chose while it had them."""
+    codes = Book.objects.listed().values_list("language", flat=True).distinct()
+    return {*codes, *taste.languages} - {""}
+
+
 def set_taste(reader: Reader, **choices: Any) -> Taste:
+    if languages := choices.get("languages"):
+        if unknown := set(languages) - languages_on_offer(taste_of(reader)):
+            message = _("The library has no books in the language “%(code)s”.")
+            raise Refusal(message % {"code": min(unknown)[:20]})
+        choices["languages"] = list(dict.fromkeys(languages))
     return Taste.objects.update_or_create(reader=reader, defaults=choices)[0]

@@ -1,50 +1,178 @@
-"""The catalogue, open to all."""
+"""Searching the catalogue, and one book in full."""
 
 from typing import Any
 
+from django.db.models import Exists, OuterRef, QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
-from rest_framework.generics import GenericAPIView
-from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.reverse import reverse
 
-from library.browse.finding import SearchForm, find_books
-from library.catalog.models import Book
+from handsell.api.protocol.endpoints import Detail, Listing, Public
+from handsell.api.protocol.inputs import Parameters, Switch, like
+from handsell.api.protocol.paging import Pages
+from library.browse.finding import MAX_QUERY_LENGTH, SearchForm, find_books, search_words
+from library.catalog.models import Author, Book, Edition, Genre, Series
+from library.catalog.search.query import Query, Sort
+from library.lending.availability import lendable, with_demand
+from library.reading import charts
+from library.reading.history import record_search, record_view
+from library.shop.cart import is_for_sale
 
 
-class BookSerializer(serializers.ModelSerializer[Book]):
-    series = serializers.CharField(source="series.name", allow_null=True, read_only=True)
-    rating = serializers.FloatField(source="shown_rating", allow_null=True, read_only=True)
-    url = serializers.HyperlinkedIdentityField("browse:book")
+class AuthorSerializer(serializers.ModelSerializer[Author]):
+    class Meta:
+        model = Author
+        fields = ["id", "name"]
+
+
+class SeriesSerializer(serializers.ModelSerializer[Series]):
+    class Meta:
+        model = Series
+        fields = ["id", "name"]
+
+
+class GenreSerializer(serializers.ModelSerializer[Genre]):
+    slug = serializers.CharField()
+
+    class Meta:
+        model = Genre
+        fields = ["id", "name", "slug"]
+
+
+class BarSerializer(serializers.Serializer[Any]):
+    label = serializers.CharField()  # type: ignore[assignment]
+    count = serializers.IntegerField()
+
+
+class BookCardSerializer(serializers.ModelSerializer[Book]):
+    rating = serializers.FloatField(
+        source="shown_rating", allow_null=True, help_text="The mean, once five readers have rated."
+    )
+    cover = serializers.SerializerMethodField()
+    url = serializers.HyperlinkedIdentityField("browse:book", help_text="Its page on the site.")
 
     class Meta:
         model = Book
-        fields = [
-            "id",
-            "title",
-            "byline",
-            "year",
-            "language",
-            "series",
-            "series_label",
-            "main_genre",
-            "rating",
-            "url",
-        ]
+        fields = ["id", "title", "byline", "year", "rating", "cover", "url"]
+
+    def get_cover(self, book: Book) -> str | None:
+        request = self.context["request"]
+        return reverse("browse:cover", [book.pk], request=request) if book.cover else None
 
 
-class BookList(GenericAPIView[Book]):
-    """Search or list the catalogue, with the filters and orders of the site's own page."""
+class BookSerializer(BookCardSerializer):
+    series = SeriesSerializer(allow_null=True)
 
-    permission_classes = [AllowAny]
+    class Meta(BookCardSerializer.Meta):
+        fields = [*BookCardSerializer.Meta.fields, "language", "main_genre", "withdrawn"]
+        fields += ["series", "series_label"]
+
+
+class LendingSerializer(serializers.Serializer[Any]):
+    copies = serializers.IntegerField(source="lendable_copies")
+    on_loan = serializers.IntegerField()
+    queue_length = serializers.IntegerField()
+
+
+class EditionSerializer(serializers.ModelSerializer[Edition]):
+    is_for_sale = serializers.SerializerMethodField()
+    lending = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Edition
+        fields = ["id", "book", "isbn", "format", "language", "publisher", "year", "pages"]
+        fields += ["price", "currency", "is_for_sale", "free_to_read", "lending"]
+        extra_kwargs = {"price": {"help_text": "In minor units, such as cents."}}
+
+    def get_is_for_sale(self, edition: Edition) -> bool:
+        return is_for_sale(edition)
+
+    @extend_schema_field(LendingSerializer(allow_null=True))
+    def get_lending(self, edition: Any) -> Any:
+        return LendingSerializer(edition).data if edition.is_lent else None
+
+
+def editions() -> QuerySet[Any]:
+    is_lent = Exists(lendable().filter(pk=OuterRef("pk")))
+    stock = with_demand(Edition.objects.select_related("book")).annotate(is_lent=is_lent)
+    return stock.order_by("format", "-year", "pk")
+
+
+class FullBookSerializer(BookSerializer):
+    authors = serializers.SerializerMethodField()
+    genres = GenreSerializer(many=True)
+    editions = serializers.SerializerMethodField()
+    histogram = serializers.SerializerMethodField(help_text="Empty below five ratings.")
+    sentiment = serializers.SerializerMethodField(help_text="Empty below five reviews.")
+
+    class Meta(BookSerializer.Meta):
+        fields = [*BookSerializer.Meta.fields, "description", "authors", "genres", "editions"]
+        fields += ["histogram", "sentiment"]
+
+    @extend_schema_field(AuthorSerializer(many=True))
+    def get_authors(self, book: Book) -> Any:
+        authors = [credit.author for credit in book.credits.select_related("author")]
+        return AuthorSerializer(authors, many=True).data
+
+    @extend_schema_field(EditionSerializer(many=True))
+    def get_editions(self, book: Book) -> Any:
+        return EditionSerializer(editions().filter(book=book), many=True).data
+
+    @extend_schema_field(BarSerializer(many=True))
+    def get_histogram(self, book: Book) -> Any:
+        return BarSerializer(charts.histogram(book), many=True).data
+
+    @extend_schema_field(BarSerializer(many=True))
+    def get_sentiment(self, book: Book) -> Any:
+        return BarSerializer(charts.sentiment_split(book), many=True).data
+
+
+class Remembered(Parameters):
+    remember = Switch(default=True, help_text="False keeps this out of the reader’s history.")
+
+
+class SearchParameters(Remembered):
+    q = serializers.CharField(
+        default="",
+        allow_blank=True,
+        help_text=f"Title, author, series or ISBN. The first {MAX_QUERY_LENGTH} characters count.",
+    )
+    genre = like(SearchForm, "genre", help_text="A genre’s slug.")
+    language = like(SearchForm, "language")
+    decade = like(SearchForm, "decade", help_text="Its first year.")
+    rating = like(SearchForm, "rating", help_text="The least mean rating.")
+    available = Switch(required=False, help_text="Only what can be read or borrowed now.")
+    sort = serializers.ChoiceField(Sort.choices, required=False)
+
+
+class SearchPages(Pages):
+    extras = {
+        "did_you_mean": {"type": "string", "nullable": True},
+        "partial": {"type": "boolean", "description": "No book has every word."},
+        "facets": {
+            "type": "object",
+            "description": "For each filter, how many books each of its values would give.",
+            "additionalProperties": {"type": "object", "additionalProperties": {"type": "integer"}},
+        },
+    }
+
+
+class Books(Public, Listing):
     serializer_class = BookSerializer
+    parameters = SearchParameters
+    pagination_class = SearchPages
 
-    def get(self, request: Request) -> Response:
-        form = SearchForm(request.query_params)
-        if not form.is_valid():
-            raise serializers.ValidationError(dict[str, Any](form.errors))
-        results: Any = find_books(form.query())
+    def get(self, request: Request, **ids: Any) -> Response:
+        """Search or list the catalogue."""
+        asked = self.asked | {"q": search_words(self.asked["q"])}
+        remembers = asked.pop("remember") and "page" not in request.query_params
+        results: Any = find_books(Query(**asked))
         books = self.get_serializer(self.paginate_queryset(results), many=True)
+        if remembers:
+            record_search(self.viewer, asked["q"], found_nothing=results.words_found_nothing)
         response = self.get_paginated_response(books.data)
         response.data |= {
             "did_you_mean": results.correction or None,
@@ -52,3 +180,24 @@ class BookList(GenericAPIView[Book]):
             "facets": results.facets,
         }
         return response
+
+
+class OneBook(Public):
+    serializer_class = FullBookSerializer
+    parameters = Remembered
+
+    def get(self, request: Request, pk: int) -> Response:
+        """A book, with its editions."""
+        book = get_object_or_404(Book, pk=pk)
+        if self.asked["remember"]:
+            record_view(self.viewer, book)
+        return self.show(book)
+
+
+class OneEdition(Public, Detail):
+    """An edition, with its price and its queue."""
+
+    serializer_class = EditionSerializer
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return editions()

@@ -65,6 +65,9 @@ class BookQuerySet(models.QuerySet["Book"]):
         """What readers may find and be offered."""
         return self.filter(withdrawn=False)
 
+    def oldest_first(self) -> Self:
+        return self.order_by(models.F("year").asc(nulls_last=True), "series_start", "pk")
+
     def in_series_order(self) -> Self:
         return self.order_by(models.F("series_start").asc(nulls_last=True), "series_end", "title")
 

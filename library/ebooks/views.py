@@ -1,7 +1,6 @@
 """The reading room."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 
@@ -9,63 +8,32 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import View, current_reader
-from accounts.models import Reader
 from accounts.pages import is_htmx, return_url
-from accounts.refusals import Refusal
-from library.ebooks import bookmarks, limits
-from library.ebooks.access import open_to
+from library.ebooks import bookmarks
 from library.ebooks.downloads import download_response
 from library.ebooks.epub.chapters import Addresses, anchor, read_chapter
 from library.ebooks.epub.contents import read_contents
-from library.ebooks.epub.package import Epub
 from library.ebooks.forms import LookForm, PlaceForm
-from library.ebooks.limits import BadBookError
+from library.ebooks.opening import NotTheirs, OpenBook, open_book
 from library.reading.ratings import own_stars
 
-# An SVG that is opened in a tab of its own is a document, and could otherwise run scripts.
-IMAGE_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; sandbox"
 A_YEAR = 365 * 24 * 3600
-
-
-@dataclass(frozen=True)
-class OpenBook:
-    reader: Reader | None
-    # A row of `open_to`.
-    edition: Any
-    epub: Epub
-
-    def address(self, name: str, *arguments: int) -> str:
-        return reverse(f"ebooks:{name}", args=[self.edition.pk, *arguments])
-
-    def check_chapter(self, number: int) -> None:
-        if not 1 <= number <= len(self.epub.chapters):
-            raise Http404
-
-    def keep_place(self, number: int, offset: float) -> None:
-        if self.reader:
-            progress = self.epub.share_before(number, offset)
-            bookmarks.save_place(self.reader, self.edition, number, offset, progress)
 
 
 def with_open_book(view: Callable[..., HttpResponse]) -> View:
     @wraps(view)
     def opened(request: HttpRequest, pk: int, **arguments: Any) -> HttpResponse:
-        reader = current_reader(request)
-        edition = open_to(reader).filter(pk=pk, may_read=True).first()
-        if edition is None:
-            return _not_theirs(request)
         try:
-            with edition.file.open("rb") as file:
-                return view(request, OpenBook(reader, edition, Epub(file)), **arguments)
-        except (BadBookError, FileNotFoundError) as error:
-            raise Refusal(_("This book’s file cannot be read. Please tell a librarian.")) from error
+            with open_book(current_reader(request), pk) as book:
+                return view(request, book, **arguments)
+        except NotTheirs:
+            return _not_theirs(request)
 
     return opened
 
@@ -125,11 +93,7 @@ def chapter(request: HttpRequest, book: OpenBook, number: int) -> HttpResponse:
 @cache_control(private=True, no_cache=True)
 @with_open_book
 def image(request: HttpRequest, book: OpenBook, index: int) -> HttpResponse:
-    if index >= len(book.epub.images):
-        raise Http404
-    item = book.epub.images[index]
-    data = book.epub.archive.read(item.path, limits.IMAGE_MB)
-    return HttpResponse(data, item.media_type, headers={"Content-Security-Policy": IMAGE_POLICY})
+    return book.image_response(index)
 
 
 @require_POST

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from itertools import chain
 
+from django.http import HttpResponse
 from django.utils import timezone
 
 from accounts.models import Reader
@@ -96,3 +97,11 @@ def _cells(record: HistoryRecord) -> list[str]:
         "<br/>".join(html.escape(record.review, quote=False).splitlines()),
         "true" if record.spoiler else "",
     ]
+
+
+def history_download(reader: Reader) -> HttpResponse:
+    response = HttpResponse(content_type="text/csv; charset=utf-8")
+    response["Content-Disposition"] = 'attachment; filename="my-books.csv"'
+    response["Cache-Control"] = "private, no-store"
+    write_goodreads_csv(reader, response)
+    return response

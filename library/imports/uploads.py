@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Reader
+from accounts.refusals import RateLimit
 from library.batches import batches
 from library.imports.counts import Counts
 from library.imports.descriptions import describe
@@ -29,6 +30,7 @@ from library.jobs.queue import enqueue
 PREVIEW_ROWS = 10
 UNCONFIRMED_KEPT = timedelta(days=1)
 RESULTS_KEPT = timedelta(days=30)
+UPLOADS = RateLimit("upload", times=20, seconds=3600)
 Stage = Upload.Stage
 
 
@@ -36,6 +38,7 @@ Stage = Upload.Stage
 def receive(file: UploadedFile, reader: Reader | None = None) -> Upload:
     """A catalogue file or, with a reader, their history, which replaces their last upload."""
     if reader:
+        UPLOADS.count(reader)
         reader.uploads.all().delete()
     upload = Upload.objects.create(reader=reader, name=one_line(file.name or "")[-200:])
     UploadContent.objects.create(upload=upload, data=file.read())

@@ -9,21 +9,17 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import reader_required
 from accounts.models import Reader
-from accounts.refusals import RateLimit
 from library.imports import limits, uploads
 from library.imports.descriptions import describe
 from library.imports.forms import HistoryForm
-from library.imports.history_export import write_goodreads_csv
+from library.imports.history_export import history_download
 from library.imports.reports import ROWS_PER_PAGE, report
-
-UPLOADS = RateLimit("upload", times=20, seconds=3600)
 
 
 @reader_required
 def history(request: HttpRequest, reader: Reader) -> HttpResponse:
     form = HistoryForm(request.POST, request.FILES) if request.method == "POST" else HistoryForm()
     if form.is_valid():
-        UPLOADS.count(reader)
         uploads.receive(form.cleaned_data["file"], reader)
         return redirect("imports:history")
     upload = None if form.is_bound else reader.uploads.first()
@@ -76,8 +72,4 @@ def forget(request: HttpRequest, reader: Reader, pk: int | None = None) -> HttpR
 @require_safe
 @reader_required
 def export(request: HttpRequest, reader: Reader) -> HttpResponse:
-    response = HttpResponse(content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = 'attachment; filename="my-books.csv"'
-    response["Cache-Control"] = "private, no-store"
-    write_goodreads_csv(reader, response)
-    return response
+    return history_download(reader)

@@ -1,8 +1,6 @@
-from datetime import date
 from typing import Any
 
 from django import forms
-from django.core.validators import MinValueValidator
 from django.utils.translation import gettext_lazy as _
 
 from accounts.refusals import Refusal
@@ -27,7 +25,7 @@ class StatusForm(forms.Form):
 
 
 class FinishedForm(forms.Form):
-    day = forms.DateField(required=False, validators=[MinValueValidator(date(1900, 1, 1))])
+    day = forms.DateField(required=False)
 
 
 class ShelfForm(forms.Form):

@@ -77,3 +77,9 @@ def for_display(reviews: QuerySet[Review], viewer: Reader | None) -> QuerySet[Re
 def reviews_of(book: Book, viewer: Reader | None) -> QuerySet[Review]:
     """The public reviews, most helpful first and then newest."""
     return for_display(book.reviews.public(), viewer).order_by("-helpful", "-written_at", "-pk")
+
+
+def own_reviews(reader: Reader) -> QuerySet[Review]:
+    """Those that wait to be published come first."""
+    own = for_display(reader.reviews.select_related("book"), reader)
+    return own.order_by("is_published", "-written_at", "-pk")

@@ -50,3 +50,8 @@ def unshelve(shelf: Shelf, book: Book) -> None:
 def books_on(shelf: Shelf) -> QuerySet[Book]:
     """Latest first. Withdrawn books stay."""
     return Book.objects.filter(shelf_items__shelf=shelf).order_by("-shelf_items__added_at", "-pk")
+
+
+def shared_shelves() -> QuerySet[Shelf]:
+    """Look one up by its `link_key`, and never list them."""
+    return Shelf.objects.filter(is_public=True).select_related("reader")

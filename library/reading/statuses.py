@@ -14,6 +14,7 @@ from library.catalog.models import Book
 from library.reading.models import Reading
 
 Status = Reading.Status
+EARLIEST_YEAR = 1900
 
 
 @transaction.atomic
@@ -36,6 +37,8 @@ def clear_status(reader: Reader, book: Book) -> None:
 def set_finished_on(reader: Reader, book: Book, day: date | None) -> None:
     if day and day > timezone.localdate():
         raise Refusal(_("That day has not come yet."))
+    if day and day.year < EARLIEST_YEAR:
+        raise Refusal(_("That day is before %(year)d.") % {"year": EARLIEST_YEAR})
     reading = set_status(reader, book, Status.READ)
     reading.finished_on = day
     reading.save(update_fields=["finished_on"])

@@ -17,6 +17,12 @@ QUICK_REASONS = {
 }
 
 
+def purpose_of(reasons: list[str], words: str, is_gift: bool) -> Purpose:
+    # In the site's language, which is the one that readers search in.
+    parts = [str(label).lower() for key, label in QUICK_REASONS.items() if key in reasons]
+    return Purpose(", ".join(filter(None, [*parts, " ".join(words.split())])), is_gift)
+
+
 class PurposeForm(forms.Form):
     """Why the reader wants one book of the cart. Every answer is optional."""
 
@@ -36,13 +42,7 @@ class PurposeForm(forms.Form):
         self.line = line
 
     def purpose(self) -> Purpose:
-        answers = self.cleaned_data
-        # In the site's language, which is the one that readers search in.
-        parts = [
-            str(label).lower() for key, label in QUICK_REASONS.items() if key in answers["reasons"]
-        ]
-        reason = ", ".join(filter(None, [*parts, " ".join(answers["words"].split())]))
-        return Purpose(reason, answers["is_gift"])
+        return purpose_of(**self.cleaned_data)
 
 
 class CheckoutForm(forms.Form):

@@ -27,7 +27,8 @@ SIGNAL_NAMES = {
     "": gettext_lazy("Something different"),
 }
 # The evidence's fields that are the engine's own numbering, and mean nothing outside it.
-INTERNAL = {"antecedent", "book", "books", "series", "author", "genre", "stem", "stems", "trait"}
+INTERNAL = {"antecedent", "book", "books", "like_book", "series", "author", "genre"}
+INTERNAL |= {"stem", "stems", "trait"}
 
 
 @dataclass(frozen=True)

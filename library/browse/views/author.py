@@ -1,5 +1,5 @@
 from django.core.paginator import Paginator
-from django.db.models import Count, F
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -14,11 +14,10 @@ SERIES_SHOWN = 20
 def author(request: HttpRequest, pk: int) -> HttpResponse:
     author = get_object_or_404(Author, pk=pk)
     books = Book.objects.listed().filter(authors=author)
-    in_order = books.order_by(F("year").asc(nulls_last=True), "series_start", "pk")
     series = Series.objects.filter(books__in=books).annotate(volumes=Count("books"))
     context = {
         "author": author,
-        "page": Paginator(in_order, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": Paginator(books.oldest_first(), PAGE_SIZE).get_page(request.GET.get("page")),
         "series": series.order_by("-volumes", "key")[:SERIES_SHOWN],
         "read_ids": read_among(current_reader(request), books),
     }

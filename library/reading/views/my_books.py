@@ -18,7 +18,6 @@ from accounts.refusals import Refusal
 from library.catalog.models import Book
 from library.reading import charts, shelves
 from library.reading.forms import ShelfForm
-from library.reading.models import Shelf
 from library.reading.ratings import own_stars
 from library.reading.statuses import Status, books_with_status
 
@@ -83,7 +82,7 @@ def delete_shelf(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
 
 
 def shared_shelf(request: HttpRequest, key: UUID) -> HttpResponse:
-    shelf = get_object_or_404(Shelf.objects.select_related("reader"), link_key=key, is_public=True)
+    shelf = get_object_or_404(shelves.shared_shelves(), link_key=key)
     page = Paginator(shelves.books_on(shelf), PAGE).get_page(request.GET.get("page"))
     return render(request, "reading/shared_shelf.html", {"shelf": shelf, "page": page})
 

@@ -64,9 +64,7 @@ def delete(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
 
 @reader_required
 def mine(request: HttpRequest, reader: Reader) -> HttpResponse:
-    own = reviews.for_display(reader.reviews.select_related("book"), reader)
-    ordered = own.order_by("is_published", "-written_at", "-pk")
-    page = Paginator(ordered, PAGE).get_page(request.GET.get("page"))
+    page = Paginator(reviews.own_reviews(reader), PAGE).get_page(request.GET.get("page"))
     return render(request, "reading/my_reviews.html", {"page": page})
 
 

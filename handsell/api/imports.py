@@ -1,0 +1,105 @@
+"""Bringing a history from Goodreads or StoryGraph, and taking it away again."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from handsell.api.protocol.endpoints import Detail, Endpoint, Listing, Removable
+from library.imports import limits, uploads
+from library.imports.forms import HistoryForm
+from library.imports.history_export import history_download
+from library.imports.models import Upload, UploadRow, WaitingRow
+from library.reading.forms import cleaned
+
+
+class UploadSerializer(serializers.ModelSerializer[Upload]):
+    class Meta:
+        model = Upload
+        fields = ["id", "name", "stage", "is_busy", "records", "unreadable", "error", "created_at"]
+
+
+class HistoryFile(serializers.Serializer[Any]):
+    file = serializers.FileField(allow_empty_file=True)
+
+
+class UploadEndpoint(Endpoint):
+    serializer_class = UploadSerializer
+
+    def get_queryset(self) -> QuerySet[Upload]:
+        return self.reader.uploads.all()
+
+
+class Uploads(UploadEndpoint, Listing):
+    """Your last upload, if it is still kept."""
+
+    body = HistoryFile
+    parser_classes = [MultiPartParser]
+    max_body_kb = limits.HISTORY_MB * 1024 + Endpoint.max_body_kb
+
+    def post(self, request: Request) -> Response:
+        """Upload a Goodreads or StoryGraph export.
+
+        It replaces your last upload. Nothing is imported until you confirm it.
+        """
+        file = cleaned(HistoryForm(files=self.sent))["file"]  # type: ignore[arg-type]
+        return self.show(uploads.receive(file, self.reader), 201)
+
+
+class OneUpload(UploadEndpoint, Detail, Removable):
+    """How far an upload has come. Ask again while it `is_busy`."""
+
+
+class ConfirmUpload(UploadEndpoint):
+    def post(self, request: Request, pk: int) -> Response:
+        """Import an upload whose stage is `preview`. At any other stage nothing changes."""
+        uploads.confirm(self.get_object())
+        return self.show(self.get_object())
+
+
+class UploadRowSerializer(serializers.ModelSerializer[UploadRow]):
+    class Meta:
+        model = UploadRow
+        fields = ["number", "title", "outcome", "note", "book"]
+
+
+class UploadRows(Listing):
+    """An upload's preview or, once it is imported, what became of each row."""
+
+    serializer_class = UploadRowSerializer
+
+    def get_queryset(self) -> QuerySet[UploadRow]:
+        return get_object_or_404(self.reader.uploads, pk=self.kwargs["pk"]).rows.all()
+
+
+class WaitingRowSerializer(serializers.Serializer[WaitingRow]):
+    id = serializers.IntegerField()
+    title = serializers.CharField(source="record.title")
+    authors = serializers.ListField(child=serializers.CharField(), source="record.authors")
+
+
+class WaitingBooks(Listing):
+    """The books of your history that the library does not have yet."""
+
+    serializer_class = WaitingRowSerializer
+
+    def get_queryset(self) -> QuerySet[WaitingRow]:
+        return self.reader.waiting_rows.order_by("title_key", "pk")
+
+
+class OneWaitingBook(Removable):
+    def get_queryset(self) -> QuerySet[WaitingRow]:
+        return self.reader.waiting_rows.all()
+
+
+class Export(Endpoint):
+    file_types = ["text/csv"]
+
+    def get(self, request: Request) -> HttpResponse:
+        """Your books as a Goodreads-style CSV, which imports again."""
+        return history_download(self.reader)

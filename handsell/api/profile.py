@@ -1,0 +1,150 @@
+"""What a reader has told us: name, age, gender, city and personality."""
+
+from typing import Any
+
+from django.db import transaction
+from django.http import Http404
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts import gazetteer, profile, tipi
+from accounts.forms import AboutForm, NameForm, PositionForm
+from accounts.models import Reader
+from handsell.api.protocol.endpoints import Endpoint, Listing, Public
+from handsell.api.protocol.inputs import Body, Parameters, like
+from library.reading.history import keep_history
+
+
+class CitySerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(help_text="Its GeoNames id.")
+    label = serializers.CharField()  # type: ignore[assignment]
+
+
+class ProfileSerializer(serializers.ModelSerializer[Reader]):
+    city = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Reader
+        fields = ["display_name", "age_group", "gender", "city", "keeps_history", "joined_at"]
+
+    @extend_schema_field(CitySerializer(allow_null=True))
+    def get_city(self, reader: Reader) -> Any:
+        city = gazetteer.city(reader.city)
+        return city and CitySerializer(city).data
+
+
+class Answers(Body):
+    display_name = like(NameForm, "display_name")
+    age_group = serializers.ChoiceField(Reader.AgeGroup.choices, allow_null=True)
+    gender = serializers.ChoiceField(Reader.Gender.choices, allow_null=True)
+    city = serializers.IntegerField(allow_null=True, help_text="An id from `/cities/`.")
+    keeps_history = serializers.BooleanField(help_text="Switching it off also clears it.")
+
+
+class Me(Endpoint):
+    serializer_class = ProfileSerializer
+    body = Answers
+
+    def get(self, request: Request) -> Response:
+        """Your profile."""
+        return self.show(self.reader)
+
+    def patch(self, request: Request) -> Response:
+        """Change your profile. Null deletes an answer."""
+        reader, sent = self.reader, self.sent
+        city = gazetteer.city(sent.get("city", reader.city))
+        if city is None and sent.get("city") is not None:
+            raise Http404
+        with transaction.atomic():
+            if sent.keys() & {"age_group", "gender", "city"}:
+                age_group = sent.get("age_group", reader.age_group)
+                gender = sent.get("gender", reader.gender)
+                profile.describe(reader, age_group=age_group, gender=gender, city=city)
+            if "display_name" in sent:
+                profile.rename(reader, sent["display_name"].strip())
+            if "keeps_history" in sent:
+                keep_history(reader, sent["keeps_history"])
+        return self.show(reader)
+
+
+class CityParameters(Parameters):
+    q = like(AboutForm, "city", required=True, help_text="The start of its name.")
+
+
+class Cities(Listing):
+    """Find a city, biggest first."""
+
+    serializer_class = CitySerializer
+    parameters = CityParameters
+
+    def get_queryset(self) -> Any:
+        return gazetteer.search(self.asked["q"])
+
+
+class Position(Body):
+    latitude = like(PositionForm, "latitude")
+    longitude = like(PositionForm, "longitude")
+
+
+class NearestCity(Endpoint):
+    serializer_class = CitySerializer
+    body = Position
+
+    def post(self, request: Request) -> Response:
+        """The city nearest to a point, which is neither kept nor logged."""
+        return self.show(gazetteer.nearest(**self.sent))
+
+
+class TipiSerializer(serializers.Serializer[Any]):
+    items = serializers.ListField(child=serializers.CharField(), help_text="“I see myself as…”")
+    scale = serializers.ListField(child=serializers.CharField(), help_text="For answers 1 to 7.")
+
+
+class Tipi(Public):
+    serializer_class = TipiSerializer
+
+    def get(self, request: Request) -> Response:
+        """The Ten-Item Personality Inventory (Gosling, Rentfrow and Swann, 2003)."""
+        return self.show({"items": tipi.ITEMS, "scale": [label for _value, label in tipi.SCALE]})
+
+
+class ScoreSerializer(serializers.Serializer[Any]):
+    trait = serializers.CharField(source="trait.key")
+    value = serializers.FloatField(help_text="From 1 to 7.")
+    z = serializers.FloatField(help_text="Standard deviations from the published norm.")
+
+
+class PersonalitySerializer(serializers.Serializer[Any]):
+    answers = serializers.ListField(child=serializers.IntegerField())
+    scores = ScoreSerializer(many=True)
+
+
+class TipiAnswers(Body):
+    answers = serializers.ListField(
+        child=serializers.ChoiceField(tipi.SCALE),
+        min_length=len(tipi.ITEMS),
+        max_length=len(tipi.ITEMS),
+    )
+
+
+class MyPersonality(Endpoint):
+    serializer_class = PersonalitySerializer
+    body = TipiAnswers
+
+    def get(self, request: Request) -> Response:
+        """Your TIPI answers and scores."""
+        if personality := profile.personality_of(self.reader):
+            return self.show(personality)
+        raise Http404
+
+    def put(self, request: Request) -> Response:
+        """Answer the ten items, in order."""
+        profile.answer_tipi(self.reader, **self.sent)
+        return self.get(request)
+
+    def delete(self, request: Request) -> Response:
+        """Delete your answers."""
+        profile.forget_tipi(self.reader)
+        return self.done()

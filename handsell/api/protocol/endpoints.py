@@ -1,0 +1,95 @@
+"""The views that every subject builds on. `EndpointSchema` reads their attributes."""
+
+from functools import cached_property
+from typing import Any
+
+from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext as _
+from rest_framework.exceptions import MethodNotAllowed, NotAuthenticated
+from rest_framework.generics import GenericAPIView
+from rest_framework.mixins import ListModelMixin
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+
+from accounts.access import current_reader
+from accounts.models import Reader
+from handsell.api.protocol.errors import LengthRequired, TooLarge
+from handsell.api.protocol.inputs import Parameters
+
+
+class Endpoint(GenericAPIView[Any]):
+    # Without a `serializer_class`, success has no content.
+    body: type[Serializer[Any]] | None = None
+    parameters: type[Parameters] | None = None
+    # Room for the longest review, with every character escaped.
+    max_body_kb = 256
+    http_method_names = ["get", "head", "post", "put", "patch", "delete"]
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        if request.method not in self.allowed_methods:
+            raise MethodNotAllowed(str(request.method))
+        # Django reads no further than the stated length, and takes a chunked body for none.
+        length = request.headers.get("Content-Length", "")
+        if not length and "Transfer-Encoding" in request.headers:
+            raise LengthRequired
+        if length.isdecimal() and float(length) > self.max_body_kb * 1024:
+            raise TooLarge(_("The body may be up to %(most)d kB.") % {"most": self.max_body_kb})
+        super().initial(request, *args, **kwargs)
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        add_never_cache_headers(response)
+        return super().finalize_response(request, response, *args, **kwargs)
+
+    @property
+    def viewer(self) -> Reader | None:
+        return current_reader(self.request)
+
+    @property
+    def reader(self) -> Reader:
+        if reader := self.viewer:
+            return reader
+        raise NotAuthenticated
+
+    @cached_property
+    def sent(self) -> dict[str, Any]:
+        """The checked `body`."""
+        assert self.body
+        body = self.body(data=self.request.data, partial=self.request.method == "PATCH")
+        body.is_valid(raise_exception=True)
+        return dict(body.validated_data)
+
+    @cached_property
+    def asked(self) -> dict[str, Any]:
+        """The checked `parameters`."""
+        assert self.parameters
+        return self.parameters.of(self.request)
+
+    def show(self, thing: Any, status: int = 200) -> Response:
+        return Response(self.get_serializer(thing).data, status)
+
+    def done(self) -> Response:
+        return Response(status=204)
+
+
+class Listing(ListModelMixin, Endpoint):
+    # A POST to a list answers 201 with the new member.
+    def get(self, request: Request, **ids: Any) -> Response:
+        return self.list(request)
+
+
+class Detail(Endpoint):
+    def get(self, request: Request, **ids: Any) -> Response:
+        return self.show(self.get_object())
+
+
+class Removable(Endpoint):
+    def delete(self, request: Request, **ids: Any) -> Response:
+        """Delete it."""
+        self.get_object().delete()
+        return self.done()
+
+
+class Public(Endpoint):
+    permission_classes = [AllowAny]

@@ -1,0 +1,133 @@
+"""What to read next, and why."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from handsell.api.books import BookCardSerializer
+from handsell.api.protocol.endpoints import Endpoint, Listing, Public
+from handsell.api.protocol.inputs import Parameters
+from library.catalog.models import Book
+from recommender import offers
+from recommender.engine.context import LIST_LENGTH
+from recommender.serving import rows
+from recommender.serving.lists import Suggester
+from recommender.serving.stars import expected_stars
+from recommender.serving.strategies import DEFAULT, STRATEGIES
+
+
+class ReasonSerializer(serializers.Serializer[Any]):
+    signal = serializers.CharField(help_text="What raised the book most. Empty for no claim.")
+    text = serializers.CharField()
+    details = serializers.ListField(child=serializers.CharField())
+    books = BookCardSerializer(many=True, help_text="The books of yours that it rests on.")
+    figures = serializers.DictField(help_text="The counts behind the words.")
+    is_simulated = serializers.BooleanField(help_text="It rests on simulated readers.")
+
+
+class SuggestionSerializer(serializers.Serializer[Any]):
+    book = BookCardSerializer()
+    score = serializers.FloatField()
+    reason = ReasonSerializer()
+    added = serializers.DictField(
+        child=serializers.FloatField(), help_text="What each signal added to the score."
+    )
+
+
+class SuggestionListSerializer(serializers.Serializer[Any]):
+    strategy = serializers.CharField()
+    results = SuggestionSerializer(many=True)
+
+
+class SuggestionParameters(Parameters):
+    strategy = serializers.ChoiceField(list(STRATEGIES), default=DEFAULT)
+    count = serializers.IntegerField(min_value=1, max_value=50, default=LIST_LENGTH)
+
+
+class Suggestions(Endpoint):
+    serializer_class = SuggestionListSerializer
+    parameters = SuggestionParameters
+
+    def get(self, request: Request) -> Response:
+        """Your suggestions, best first. With no parameters, the list on “For you”."""
+        found = Suggester(self.reader).suggest(**self.asked)
+        if self.asked["strategy"] == DEFAULT:
+            offers.record_shown(self.reader, found)
+        return self.show({"strategy": self.asked["strategy"], "results": found})
+
+
+class SuggestionOpened(Endpoint):
+    def post(self, request: Request, book: int) -> Response:
+        """Note that you opened a suggestion. Librarians see only totals."""
+        offers.record_opened(self.reader, get_object_or_404(Book, pk=book).pk)
+        return self.done()
+
+
+class RowSerializer(serializers.Serializer[Any]):
+    heading = serializers.CharField(help_text="The reason for the whole row.")
+    books = BookCardSerializer(many=True)
+
+
+def _filled(row: rows.Row | None) -> list[rows.Row]:
+    return [row] if row and row.books else []
+
+
+class SuggestedRows(Listing):
+    """“Next in your series” and “Because you loved…”."""
+
+    serializer_class = RowSerializer
+
+    def get_queryset(self) -> Any:
+        suggester = Suggester(self.reader)
+        return rows.reader_rows(suggester, [suggestion.book for suggestion in suggester.suggest()])
+
+
+class AlsoLoved(Public, Listing):
+    """What readers who loved a book also loved: one row, or none."""
+
+    serializer_class = RowSerializer
+
+    def get_queryset(self) -> Any:
+        return _filled(rows.also_loved(get_object_or_404(Book, pk=self.kwargs["pk"])))
+
+
+class AvailableInstead(Listing):
+    """Books like this one that you can start now: one row, or none."""
+
+    serializer_class = RowSerializer
+
+    def get_queryset(self) -> Any:
+        book = get_object_or_404(Book, pk=self.kwargs["book"])
+        return _filled(rows.available_instead(Suggester(self.reader), book))
+
+
+class ExpectationSerializer(serializers.Serializer[Any]):
+    stars = serializers.FloatField(allow_null=True, help_text="Null where too little is known.")
+    is_simulated = serializers.BooleanField()
+
+
+class ExpectedStars(Endpoint):
+    serializer_class = ExpectationSerializer
+
+    def get(self, request: Request, book: int) -> Response:
+        """The stars that you are expected to give a book."""
+        expected = expected_stars(self.reader, get_object_or_404(Book, pk=book))
+        stars, is_simulated = expected or (None, False)
+        return self.show({"stars": stars, "is_simulated": is_simulated})
+
+
+class StaffPickSerializer(serializers.Serializer[Any]):
+    book = BookCardSerializer()
+    note = serializers.CharField()
+
+
+class StaffPicks(Public, Listing):
+    """The librarians' own picks."""
+
+    serializer_class = StaffPickSerializer
+
+    def get_queryset(self) -> Any:
+        return rows.staff_picks()

@@ -1,0 +1,15 @@
+const reference = document.getElementById("reference");
+
+SwaggerUIBundle({
+  domNode: reference,
+  url: reference.dataset.schema,
+  deepLinking: true,
+  defaultModelsExpandDepth: 0,
+  // "Try it out" acts as whoever is signed in.
+  requestInterceptor(request) {
+    if (request.method && request.method !== "GET") {
+      request.headers["X-CSRFToken"] = reference.dataset.csrfToken;
+    }
+    return request;
+  },
+});

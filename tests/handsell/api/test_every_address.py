@@ -1,0 +1,56 @@
+"""What must hold for all endpoints, found from the URLs so that a new one is covered too."""
+
+import re
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from handsell.api import urls
+from handsell.api.protocol.endpoints import Listing
+from handsell.api.protocol.throttling import tally
+from tests.handsell.api.belongings import give_one_of_everything
+
+
+def own_endpoints():
+    return [(f"me/{url.pattern}", url.callback.view_class()) for url in urls.own]
+
+
+def test_all_that_is_a_readers_own_needs_signing_in(visitor):
+    for route, view in own_endpoints():
+        for method in view.allowed_methods:
+            response = visitor.generic(method, re.sub("<.*?>", "1", route))
+            assert response.status_code == 401, (method, route)
+
+
+def test_another_readers_id_answers_like_one_that_does_not_exist(reader, api, stranger):
+    owned = give_one_of_everything(reader)
+    private = [
+        pair for pair in own_endpoints() if "<int:pk>" in pair[0] and "series" not in pair[0]
+    ]
+    assert len(private) > 10
+    for route, view in private:
+        route = route.replace("<int:book>", str(owned["book"].pk))
+        theirs = route.replace("<int:pk>", str(owned[route.split("/<")[0]].pk))
+        for method in set(view.allowed_methods) - {"HEAD"}:
+            answer = stranger.generic(method, theirs)
+            nothing = stranger.generic(method, route.replace("<int:pk>", "0"))
+            assert (answer.status_code, answer.content) == (404, nothing.content), (method, route)
+        if "GET" in view.allowed_methods:
+            api.read(theirs)
+
+
+def test_a_longer_list_takes_no_more_queries(reader, api):
+    lists = [route for route, view in own_endpoints() if isinstance(view, Listing)]
+    lists = [route for route in lists if "<" not in route] + ["books/", "authors/", "me/cart/"]
+
+    def queries(path):
+        api.read(path)
+        tally.clear()
+        with CaptureQueriesContext(connection) as captured:
+            api.read(path)
+        return len(captured)
+
+    give_one_of_everything(reader)
+    short = {path: queries(path) for path in lists}
+    give_one_of_everything(reader)
+    assert {path: queries(path) for path in lists} == short
