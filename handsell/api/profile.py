@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.http import Http404
+from django.http import Http404, HttpResponse
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -14,6 +14,7 @@ from accounts.forms import AboutForm, NameForm, PositionForm
 from accounts.models import Reader
 from handsell.api.protocol.endpoints import Endpoint, Listing, Public
 from handsell.api.protocol.inputs import Body, Parameters, like
+from handsell.privacy import export
 from library.reading.history import keep_history
 
 
@@ -67,6 +68,14 @@ class Me(Endpoint):
             if "keeps_history" in sent:
                 keep_history(reader, sent["keeps_history"])
         return self.show(reader)
+
+
+class MyData(Endpoint):
+    file_types = ["application/json"]
+
+    def get(self, request: Request) -> HttpResponse:
+        """All that the library holds about you."""
+        return export.download(self.reader)
 
 
 class CityParameters(Parameters):

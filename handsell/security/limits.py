@@ -12,6 +12,7 @@ from accounts.access import current_reader
 from accounts.models import Reader, Token
 from accounts.refusals import RateLimit, Refusal
 from accounts.tokens import BadTokenError, token_reader
+from handsell.api.protocol.errors import error_body
 from handsell.middleware import refusal_page
 from library.ebooks.limits import FILE_MB, MB
 from library.imports.limits import HISTORY_MB
@@ -37,7 +38,7 @@ class LimitsMiddleware(MiddlewareMixin):
             RateLimit("write", settings.WRITES_A_MINUTE, 60).count(reader or get_ip(request))
         except Refusal as refusal:
             if request.path.startswith("/api/"):
-                return JsonResponse({"detail": str(refusal)}, status=refusal.status)
+                return JsonResponse(error_body(refusal.status, str(refusal)), status=refusal.status)
             return refusal_page(request, refusal)
         return None
 

@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import Any
 
-from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import MethodNotAllowed, NotAuthenticated
 from rest_framework.generics import GenericAPIView
@@ -37,10 +36,6 @@ class Endpoint(GenericAPIView[Any]):
         if length.isdecimal() and float(length) > self.max_body_kb * 1024:
             raise TooLarge(_("The body may be up to %(most)d kB.") % {"most": self.max_body_kb})
         super().initial(request, *args, **kwargs)
-
-    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
-        add_never_cache_headers(response)
-        return super().finalize_response(request, response, *args, **kwargs)
 
     @property
     def viewer(self) -> Reader | None:

@@ -57,22 +57,22 @@ class TooLarge(exceptions.APIException):
 
 def error_response(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, Refusal):
-        return Response(_error(error.status, str(error)), error.status)
+        return Response(error_body(error.status, str(error)), error.status)
     if isinstance(error, Http404 | exceptions.NotFound):
-        return Response(_error(404, NOT_FOUND), 404)
+        return Response(error_body(404, NOT_FOUND), 404)
     if isinstance(error, SuspiciousOperation):
         return Response(
-            _error(400, _("The request has too many fields, or too much in them.")), 400
+            error_body(400, _("The request has too many fields, or too much in them.")), 400
         )
     if isinstance(error, exceptions.ValidationError):
         fields = dict(_flatten(error.detail))
         detail = " ".join(f"{name}: {' '.join(messages)}" for name, messages in fields.items())
-        return Response(_error(400, detail, fields), 400)
+        return Response(error_body(400, detail, fields), 400)
     if response := exception_handler(error, context):
-        response.data = _error(response.status_code, response.data["detail"])
+        response.data = error_body(response.status_code, response.data["detail"])
         return response
     logger.error("%s failed", type(context["view"]).__name__, exc_info=error)
-    return Response(_error(500, _("Something went wrong on our side. Please try again.")), 500)
+    return Response(error_body(500, _("Something went wrong on our side. Please try again.")), 500)
 
 
 @csrf_exempt
@@ -81,10 +81,12 @@ def unknown_address(request: HttpRequest) -> HttpResponse:
     if resolve(f"{request.path_info}/").func is not unknown_address:
         with_slash = request.get_full_path(force_append_slash=True)
         return redirect(with_slash, permanent=True, preserve_request=True)
-    return JsonResponse(_error(404, NOT_FOUND), status=404)
+    return JsonResponse(error_body(404, NOT_FOUND), status=404)
 
 
-def _error(status: int, detail: Any, fields: dict[str, list[str]] | None = None) -> dict[str, Any]:
+def error_body(
+    status: int, detail: Any, fields: dict[str, list[str]] | None = None
+) -> dict[str, Any]:
     return {"code": CODES[status][0], "detail": detail, "fields": fields or {}}
 
 

@@ -58,7 +58,7 @@ class EndpointSchema(AutoSchema):
 
     def _success(self) -> dict[Any, Any]:
         if media_types := getattr(self.view, "file_types", ()):
-            return {(200, media_type): bytes for media_type in media_types}
+            return {(200, kind): dict if kind.endswith("json") else bytes for kind in media_types}
         if self.method == "DELETE" or not self.view.serializer_class:
             return {204: None}
         is_new = self.method == "POST" and isinstance(self.view, Listing)

@@ -20,3 +20,8 @@ def test_the_tipi_is_answered_scored_and_forgotten(api):
     assert (scores[0]["trait"], scores[0]["value"]) == ("extraversion", 6.5)
     api.delete("me/personality/")
     assert api.get("me/personality/").status_code == 404
+
+
+def test_a_reader_gets_all_their_data(api):
+    api.patch("me/", {"display_name": "Ana of Avonlea"})
+    assert "Ana of Avonlea" in str(api.read("me/data/"))

@@ -57,6 +57,7 @@ def test_a_missing_slash_is_added(visitor):
         ('{"name": "a", "is_pubic": true}', 400, "is_pubic: There is no such field"),
         ('{"name": "%s"}' % ("a" * 61), 400, "at most 60 characters"),
         ('{"name": "%s"}' % ("a" * 300_000), 413, "256 kB"),
+        ('{"name": "%s"}' % ("a" * 3_000_000), 413, "2 MB"),
         ('{"name": "  "}', 409, "A shelf needs a name"),
     ],
     ids=lambda value: str(value)[:24],
