@@ -21,7 +21,9 @@ def _is_note_mark(link: Element) -> bool:
     mark = parent if name_of(parent) == "sup" else link
     is_raised = mark is parent or link.find("{*}sup") is not None
     # The same mark at the start of a note is the way back.
-    follows_text = mark.xpath("boolean(preceding-sibling::node()[normalize-space()][1])")
+    before, around = mark.getprevious(), mark.getparent()
+    lead = around.text if around is not None else ""
+    follows_text = (lead or "").strip() if before is None else before.tail or before.text
     return bool(follows_text and (is_raised or NOTE_MARK.fullmatch(text_of(link))))
 
 

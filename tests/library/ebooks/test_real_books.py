@@ -47,7 +47,8 @@ def test_every_sample_imports_and_reads_to_its_end(shared_data, tmp_path, db, cl
         shown, address = [], f"/read/{edition.pk}/1/"
         while address:
             page = html(client.get(address))
-            shown.append(letters(page.select_one("main > .chapter").get_text()))
+            # Without `types`, Beautiful Soup leaves out ruby readings.
+            shown.append(letters(page.select_one("main > .chapter").get_text(types=None)))
             assert not page.select(".no-picture"), address
             address = (page.select_one("footer [rel=next]") or {}).get("href")
         assert shown == list(chapters_in(edition.file)), edition
