@@ -65,4 +65,18 @@ def candidates(taste: Taste, sums: Floats, allowed: Flags, count: int) -> Ints:
     """The best `allowed` books by `sums`, even where nothing speaks for them, in book order."""
     merit = np.maximum(sums, 1e-9) * allowed
     new = taste.signals.standing.readers < MIN_READERS
-    return np.union1d(best(merit, count), best(merit * new, NEW_BOOKS))
+    author = taste.signals.likeness.author.group
+    return np.union1d(_best_of_several(merit, author, count), best(merit * new, NEW_BOOKS))
+
+
+def _best_of_several(merit: Floats, author: Ints, count: int) -> Ints:
+    """The best books, with at most a quarter by one author, so that a varied list can be made."""
+    merit, most = merit.copy(), max(1, count // 4)
+    while True:
+        books = best(merit, count)
+        authors, sizes = np.unique(author[books], return_counts=True)
+        crowded = authors[(sizes > most) & (authors >= 0)]
+        if not len(crowded):
+            return books
+        kept = [books[author[books] == each][:most] for each in crowded]
+        merit[np.setdiff1d(np.flatnonzero(np.isin(author, crowded)), kept)] = 0

@@ -8,6 +8,7 @@ from recommender.engine.data import Profiles, best
 from tests.engine.histories import ints, library, loving
 from tests.engine.hybrid.libraries import (
     SHELF,
+    catalogue,
     data,
     reader,
     town_catalogue,
@@ -41,6 +42,11 @@ def test_the_house_rules_hold_in_a_long_list():
     listed = books(count=100, limits=hybrid.Limits(reading=[10], excluded=[2], languages=[0]))
     assert len(set(listed)) == 100
     assert not {0, 1, 2, 5, 6, 10, 11, 15, 21, 49, 51} & set(listed)
+
+
+def test_a_prolific_author_does_not_leave_the_list_short():
+    model = hybrid.fit(data(library([], 600), catalogue(600, author=[0] * 590 + [*range(1, 11)])))
+    assert (hybrid.rank(model, reader(loving(0)), 10) < 590).tolist() == [True] * 3 + [False] * 7
 
 
 def test_fewer_of_an_author_or_genre_acts_at_once():

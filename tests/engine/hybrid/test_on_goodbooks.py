@@ -1,0 +1,115 @@
+"""A smaller night on real ratings, judged inside the training part on readers it never saw."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from recommender.engine import context, hybrid, measures, popular
+from recommender.engine.data import Profiles, best
+from recommender.engine.hybrid import signals
+from recommender.engine.split import hold_out
+from tests.engine.histories import goodbooks, library, loving
+from tests.engine.hybrid.libraries import catalogue, data, falls_without_its_books
+
+SETTINGS = hybrid.Settings(training_readers=700, validation_readers=200, trees=50)
+STRANGERS = range(0, 2242, 7)
+
+
+@pytest.fixture(scope="module")
+def parts(shared_data):
+    train, _ = hold_out(goodbooks(pd.read_csv(shared_data / "goodbooks" / "ratings.csv")))
+    return hold_out(train)
+
+
+@pytest.fixture(scope="module")
+def known(shared_data, parts):
+    books = pd.read_csv(shared_data / "goodbooks" / "books.csv").sort_values("book_id")
+    volume = books["title"].str.extract(r"\(([^()#]+?),? #([\d.]+)(?:-([\d.]+))?\)$")
+    start, end = volume[1].astype(float), volume[2].fillna(volume[1]).astype(float)
+    series = list(zip(pd.factorize(volume[0])[0], start, end, strict=True))
+    authors = pd.factorize(books["authors"].str.split(",").str[0])[0]
+    years = books["original_publication_year"].to_numpy(np.float32)
+    rows = parts[0].where(~np.isin(parts[0].reader, STRANGERS))
+    return data(rows, replace(catalogue(len(books), authors, series), year=years))
+
+
+@pytest.fixture(scope="module")
+def model(known):
+    return hybrid.fit(known, SETTINGS)
+
+
+def strangers(parts):
+    return {reader: parts[0].history(reader) for reader in STRANGERS}
+
+
+def ndcg_and_populars(model, histories, test):
+    judged = test.where(np.isin(test.reader, list(histories)))
+    ours = {r: hybrid.rank(model, context.Reader.of(own), 10) for r, own in histories.items()}
+    theirs = {
+        r: best(popular.score(model.signals.popular, own), 10) for r, own in histories.items()
+    }
+    return [measures.ranking(lists, judged).ndcg.mean() for lists in (ours, theirs)]
+
+
+def test_the_lead_holds_for_readers_who_are_not_in_the_model(model, parts):
+    ours, theirs = ndcg_and_populars(model, strangers(parts), parts[1])
+    print("X",ours,theirs)
+    assert ours > 2.4 * theirs
+
+
+def test_five_liked_books_are_enough_to_beat_popular(model, parts):
+    liked = {reader: own.where(own.liked) for reader, own in strangers(parts).items()}
+    five = {r: own.where(np.arange(len(own.book))[::-1] < 5) for r, own in liked.items()}
+    ours, theirs = ndcg_and_populars(model, five, parts[1])
+    print("X",ours,theirs)
+    assert ours > 1.1 * theirs
+
+
+def test_stars_keep_their_accuracy(model, parts):
+    errors = [
+        hybrid.predict(model, own, Profiles.unknown(1), later.book) - later.stars
+        for reader, own in strangers(parts).items()
+        for later in [parts[1].history(reader)]
+    ]
+    print("X",measures.rmse(np.concatenate(errors)))
+    assert measures.rmse(np.concatenate(errors)) < 0.87
+
+
+def test_a_thousand_reasons_are_what_raised_their_books(model, parts):
+    lives = [context.Reader.of(parts[0].history(reader)) for reader in range(0, 2200, 22)]
+    sample = [(live, each) for live in lives for each in hybrid.suggest(model, live, 10)]
+    true = [
+        falls_without_its_books(model, live, each)
+        if hybrid.cited_books(each.evidence)
+        else each.added.get(each.signal, 0) > 0
+        for live, each in sample
+    ]
+    assert len(true) == 1000
+    print("X",sum(true))
+    assert sum(true) >= 950
+
+
+def test_twenty_new_accounts_cannot_push_a_book_into_many_lists(model, known, parts):
+    rows, likes = known.interactions, model.signals.popular.likes
+    pushed = int(np.flatnonzero((likes == 3) & (model.books.series < 0))[0])
+    bait = best(likes.astype(np.float32), 5).tolist()
+    fakes = library([loving(*bait, pushed)] * 20, age_days=0)
+    fakes = replace(fakes, reader=fakes.reader + rows.n_readers)
+    columns = ("reader", "book", "stars", "age_days", "ordered")
+    joined = replace(rows, **{c: np.append(getattr(rows, c), getattr(fakes, c)) for c in columns})
+    newcomers = [
+        context.Reader.of(own.where(np.arange(len(own.book)) < 10))
+        for own in strangers(parts).values()
+    ][:100]
+
+    def lists_reached(interactions):
+        night = data(interactions, known.catalogue)
+        again = replace(model, signals=signals.fit(night, model.signals.likeness, SETTINGS))
+        return sum(pushed in hybrid.rank(again, live, 10) for live in newcomers)
+
+    is_new = np.arange(joined.n_readers) >= rows.n_readers
+    bounded, unbounded = lists_reached(hybrid.admitted(joined, is_new)), lists_reached(joined)
+    print("SHILL", bounded, unbounded)
+    assert bounded <= 2 < unbounded
