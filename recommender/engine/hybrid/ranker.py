@@ -19,10 +19,12 @@ RISING = ("rules", "near_readers", "circle", "personality", "trending", "liked")
 BLEND_SHARE = 0.5
 # Searches, views and wishes are hidden from the rehearsal, so no tree can learn their worth.
 SOUGHT_WEIGHT = 1.5
+# Most candidates are misses, and half of them teach about as much as all.
+MISSES_KEPT = 0.5
 PARAMETERS = {
     "objective": "lambdarank",
     "lambdarank_truncation_level": 20,
-    "learning_rate": 0.06,
+    "learning_rate": 0.08,
     "num_leaves": 15,
     "min_data_in_leaf": 200,
     "feature_fraction": 0.3,
@@ -47,11 +49,14 @@ class Example:
 
 def fit(examples: Sequence[Example], settings: Settings) -> str:
     """The trees, as LightGBM's text."""
-    features = np.concatenate([example.features for example in examples])
+    chance = np.random.default_rng(settings.seed)
+    kept = [each.liked | (chance.random(len(each.books)) < MISSES_KEPT) for each in examples]
+    rows = np.concatenate(kept)
+    features = np.concatenate([example.features for example in examples])[rows]
     table = _lightgbm().Dataset(
         features,
-        np.concatenate([example.liked for example in examples]),
-        group=[len(example.books) for example in examples],
+        np.concatenate([example.liked for example in examples])[rows],
+        group=[np.count_nonzero(each) for each in kept],
         init_score=BLEND_SHARE * blend.score(features),
     )
     parameters = PARAMETERS | {"num_threads": settings.threads, "seed": settings.seed}

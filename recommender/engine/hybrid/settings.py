@@ -19,11 +19,11 @@ class Settings:
     ease_books: int = 3000
     ease_penalty: float = 200
 
-    training_readers: int = 2400
+    training_readers: int = 3000
     validation_readers: int = 500
     # With fewer readers to learn from, the fixed blend serves.
     min_training_readers: int = 100
-    trees: int = 200
+    trees: int = 150
     threads: int = 1
     seed: int = 0
 

@@ -20,7 +20,7 @@ Outcome = Literal[
 VALIDATION_SHARE = 0.2
 STAR_READERS = 1500
 # One reader in so many also stands in for a newcomer, with only a few of their liked books.
-NEWCOMER_EVERY = 3
+NEWCOMER_EVERY = 4
 NEWCOMER_BOOKS = (1, 2, 3, 5, 5, 8)
 
 
@@ -73,29 +73,40 @@ class Rehearsal:
         raters = np.random.default_rng(self.settings.seed).permutation(raters)[:STAR_READERS]
         return stars.fit(self.signals, self.past, self.future, raters)
 
-    def example(self, reader: int, history: History | None = None) -> ranker.Example:
-        past, future = self.past.history(reader), self.future.history(reader)
-        history = history or past
+    def example(self, reader: int, history: History, unknown: Ints) -> ranker.Example:
+        """`unknown` books were read, but are kept out of both the history and the candidates."""
         profile = _profile(self.data.profiles, reader)
         place = self.data.activity.places.get(int(profile.city[0]))
         taste = Taste(self.signals, context.Reader.of(history, profile, place))
         allowed = house_rules.allowed(
-            self.books, history.book, house_rules.Limits(excluded=past.book)
+            self.books, history.book, house_rules.Limits(excluded=unknown)
         )
         books = blend.candidates(taste, blend.everywhere(taste), allowed, self.settings.candidates)
         features = taste.features(books, taste.pairs(books), taste.everything)
+        future = self.future.history(reader)
         return ranker.Example(reader, books, features, np.isin(books, future.book[future.liked]))
+
+    def trial(self, reader: int) -> ranker.Example:
+        past = self.past.history(reader)
+        return self.example(reader, past, past.book[:0])
 
     def lessons(self, readers: Ints) -> Iterator[ranker.Example]:
         chance = np.random.default_rng(self.settings.seed)
         for turn, reader in enumerate(readers.tolist()):
-            yield self.example(reader)
-            past = self.past.history(reader)
+            yield self.trial(reader)
+            past, whole = self.past.history(reader), self.data.interactions.history(reader)
             liked, few = np.flatnonzero(past.liked), chance.choice(NEWCOMER_BOOKS)
             if turn % NEWCOMER_EVERY == 0 and len(liked) > few:
                 # Some begin with what they have just read, some with old favourites.
-                picks = (liked if turn % 2 else chance.permutation(liked))[-few:]
-                yield self.example(reader, past.where(np.isin(np.arange(len(past.book)), picks)))
+                picks = (liked if chance.random() < 0.5 else chance.permutation(liked))[-few:]
+                history = past.where(np.isin(np.arange(len(past.book)), picks))
+                yield self.example(reader, history, past.book)
+            # A library that is short of teachers asks some again, halfway through the hidden part.
+            later = (len(past.book) + len(whole.book)) // 2
+            spare = turn < self.settings.training_readers - len(readers)
+            if spare and whole.ordered and later > len(past.book):
+                history = whole.where(np.arange(len(whole.book)) < later)
+                yield self.example(reader, history, past.book[:0])
 
     def ndcg(self, lists: measures.Lists) -> Doubles:
         judged: Interactions = self.future.where(np.isin(self.future.reader, list(lists)))
@@ -127,7 +138,7 @@ def train(
         return "", Validation("too little history", 0, 0.0, 0.0, 0.0)
 
     progress("examples")
-    trials = [rehearsal.example(reader) for reader in judges.tolist()]
+    trials = [rehearsal.trial(reader) for reader in judges.tolist()]
     baseline = rehearsal.ndcg({reader: rehearsal.most_liked(reader) for reader in judges.tolist()})
     fixed = rehearsal.ndcg(rehearsal.ranked("", trials))
     result = Validation(
