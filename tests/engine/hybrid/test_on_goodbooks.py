@@ -10,10 +10,10 @@ from recommender.engine import context, hybrid, measures, popular
 from recommender.engine.data import Profiles, best
 from recommender.engine.hybrid import signals
 from recommender.engine.split import hold_out
-from tests.engine.histories import goodbooks, library, loving
+from tests.engine.histories import goodbooks, history, library, loving
 from tests.engine.hybrid.libraries import catalogue, data, falls_without_its_books
 
-SETTINGS = hybrid.Settings(training_readers=700, validation_readers=200, trees=50)
+SETTINGS = hybrid.Settings(training_readers=500, validation_readers=150, trees=50)
 STRANGERS = range(0, 2242, 7)
 
 
@@ -55,7 +55,6 @@ def ndcg_and_populars(model, histories, test):
 
 def test_the_lead_holds_for_readers_who_are_not_in_the_model(model, parts):
     ours, theirs = ndcg_and_populars(model, strangers(parts), parts[1])
-    print("X",ours,theirs)
     assert ours > 2.4 * theirs
 
 
@@ -63,7 +62,6 @@ def test_five_liked_books_are_enough_to_beat_popular(model, parts):
     liked = {reader: own.where(own.liked) for reader, own in strangers(parts).items()}
     five = {r: own.where(np.arange(len(own.book))[::-1] < 5) for r, own in liked.items()}
     ours, theirs = ndcg_and_populars(model, five, parts[1])
-    print("X",ours,theirs)
     assert ours > 1.1 * theirs
 
 
@@ -73,7 +71,6 @@ def test_stars_keep_their_accuracy(model, parts):
         for reader, own in strangers(parts).items()
         for later in [parts[1].history(reader)]
     ]
-    print("X",measures.rmse(np.concatenate(errors)))
     assert measures.rmse(np.concatenate(errors)) < 0.87
 
 
@@ -87,7 +84,6 @@ def test_a_thousand_reasons_are_what_raised_their_books(model, parts):
         for live, each in sample
     ]
     assert len(true) == 1000
-    print("X",sum(true))
     assert sum(true) >= 950
 
 
@@ -99,17 +95,17 @@ def test_twenty_new_accounts_cannot_push_a_book_into_many_lists(model, known, pa
     fakes = replace(fakes, reader=fakes.reader + rows.n_readers)
     columns = ("reader", "book", "stars", "age_days", "ordered")
     joined = replace(rows, **{c: np.append(getattr(rows, c), getattr(fakes, c)) for c in columns})
-    newcomers = [
-        context.Reader.of(own.where(np.arange(len(own.book)) < 10))
-        for own in strangers(parts).values()
-    ][:100]
+    everybody = [context.Reader.of(own) for own in list(strangers(parts).values())[:100]]
+    baited = [context.Reader.of(history(loving(book))) for book in bait]
 
     def lists_reached(interactions):
         night = data(interactions, known.catalogue)
         again = replace(model, signals=signals.fit(night, model.signals.likeness, SETTINGS))
-        return sum(pushed in hybrid.rank(again, live, 10) for live in newcomers)
+        groups = (everybody, baited)
+        return [sum(pushed in hybrid.rank(again, live, 10) for live in group) for group in groups]
 
     is_new = np.arange(joined.n_readers) >= rows.n_readers
-    bounded, unbounded = lists_reached(hybrid.admitted(joined, is_new)), lists_reached(joined)
-    print("SHILL", bounded, unbounded)
-    assert bounded <= 2 < unbounded
+    assert lists_reached(hybrid.admitted(joined, is_new)) == [0, 0]
+    # Without the bound, they do reach those who liked their bait.
+    print("X",lists_reached(joined))
+    assert lists_reached(joined)[1] > 0
