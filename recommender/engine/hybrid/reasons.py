@@ -43,10 +43,7 @@ def find(
 ) -> list[Reason]:
     """For each book, the signal that added most among those whose claim holds up."""
     claims = Claims(model, taste)
-    untried = [
-        best_first[row[best_first] > 0].tolist()
-        for row, best_first in zip(added, np.argsort(-added, kind="stable"), strict=True)
-    ]
+    untried = [_in_turn(parts) for parts in added]
     reasons: dict[int, Reason] = {}
     while trials := [
         (row, reason)
@@ -66,10 +63,20 @@ def find(
     return [reasons.get(row, NO_REASON) for row in range(len(books))]
 
 
-def _next_claims(claims: Claims, untried: list[int], book: int, pairs: Floats) -> list[Reason]:
+def _in_turn(parts: Floats) -> list[str]:
+    """The signals that added something, largest first. A series is the exact part of an author."""
+    added = dict(zip(SIGNALS, parts.tolist(), strict=True))
+    raised = [signal for signal in sorted(added, key=lambda s: -added[s]) if added[signal] > 0]
+    if "series" in raised and added["author"] > added["series"]:
+        raised.remove("series")
+        raised.insert(raised.index("author"), "series")
+    return raised
+
+
+def _next_claims(claims: Claims, untried: list[str], book: int, pairs: Floats) -> list[Reason]:
     """Uses up `untried` signals until one has something to say."""
     while untried:
-        signal = SIGNALS[untried.pop(0)]
+        signal = untried.pop(0)
         if found := claims.of(signal, book, pairs):
             return [Reason(signal, evidence) for evidence in found]
     return []

@@ -115,10 +115,19 @@ class _Ranking:
             self.pairs = taste.pairs(books)
             self.features = taste.features(books, self.pairs, taste.everything)
             self.scores = ranker.score(model.trees, self.features)
-        ranked = books[np.argsort(self.penalties[books] - self.scores, kind="stable")]
+        places = _places(self.scores - self.penalties[books])
+        # The trees learn that books without readers go unread, which would keep them so.
+        untried = model.signals.standing.readers[books] == 0
+        places = np.where(untried, np.minimum(places, _places(steered[books]) + 0.5), places)
+        ranked = books[np.argsort(places, kind="stable")]
         chosen = house_rules.varied(model.books, steering.dialled(model, ranked), count)
         row = {book: row for row, book in enumerate(books.tolist())}
         self.shown = np.array([row[book] for book in chosen.tolist()], dtype=np.int32)
+
+
+def _places(scores: Floats) -> Floats:
+    """Zero for the highest."""
+    return np.argsort(np.argsort(-scores, kind="stable")).astype(np.float32)
 
 
 def _newcomer_scale(scores: Floats) -> Floats:

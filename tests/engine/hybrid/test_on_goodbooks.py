@@ -107,5 +107,4 @@ def test_twenty_new_accounts_cannot_push_a_book_into_many_lists(model, known, pa
     is_new = np.arange(joined.n_readers) >= rows.n_readers
     assert lists_reached(hybrid.admitted(joined, is_new)) == [0, 0]
     # Without the bound, they do reach those who liked their bait.
-    print("X",lists_reached(joined))
     assert lists_reached(joined)[1] > 0
