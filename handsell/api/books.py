@@ -160,8 +160,13 @@ class SearchPages(Pages):
     }
 
 
+class FoundBookSerializer(BookSerializer):
+    # The schema names a page after its members, and a search's page is unlike the others.
+    pass
+
+
 class Books(Public, Listing):
-    serializer_class = BookSerializer
+    serializer_class = FoundBookSerializer
     parameters = SearchParameters
     pagination_class = SearchPages
 

@@ -31,7 +31,7 @@ def give_one_of_everything(reader):
     save_place(reader, ebook, 1, 0.5, 0.5)
     order = order_of(reader, make_ebook(), reason="study")
     add_to_cart(reader, make_ebook())
-    missing = WaitingRow.fields_of(HistoryRecord(row=1, title="Missing"))
+    missing = WaitingRow.fields_of(HistoryRecord(title="Missing", status="read"))
     return {
         "book": book,
         "me/shelves": shelf,

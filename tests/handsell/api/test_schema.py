@@ -1,0 +1,63 @@
+"""The schema is sound, and the API keeps to it. docs/api.md has the longer run."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from django.core.management import call_command
+
+from accounts.tokens import issue_token
+from handsell.api import urls
+from library.reading.reviews import write_review
+from tests.factories import make_member, make_readers
+from tests.handsell.api.belongings import give_one_of_everything
+
+EXAMPLES = os.environ.get("API_EXAMPLES")
+# The first row of each table, so that even a short run gets past the 404s.
+FIRST_ROWS = """
+[parameters]
+"path.pk" = 1
+"path.book" = 1
+"path.edition" = 1
+"path.review" = 2
+"path.number" = 1
+"path.link_key" = "{link_key}"
+"""
+
+
+def test_the_schema_is_valid_and_has_no_warning(tmp_path):
+    call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yaml")
+    assert (tmp_path / "schema.yaml").read_text().count("\n  /api/v1/me/") == len(urls.own)
+
+
+def test_the_root_leads_to_the_schema(visitor):
+    assert "/api/v1/books/" in visitor.read(visitor.read("")["schema"])["paths"]
+
+
+@pytest.mark.django_db(transaction=True, reset_sequences=True)
+@pytest.mark.parametrize("role", ["visitor", "reader"])
+def test_schemathesis_finds_nothing(role, live_server, settings, night, tmp_path):
+    settings.API_VISITOR_RATE = settings.API_READER_RATE = settings.WRITES_A_MINUTE = 10**9
+    reader = make_member()
+    owned = give_one_of_everything(reader)
+    write_review(make_member(), owned["book"], "Another view.")
+    make_readers(6, {owned["book"]: 5, owned["me/orders"].items.get().edition.book: 4})
+    night()
+    config = tmp_path / "schemathesis.toml"
+    config.write_text(FIRST_ROWS.format(link_key=owned["me/shelves"].link_key))
+
+    command = [sys.executable, "-m", "schemathesis.cli", "run", f"{live_server.url}/api/v1/schema/"]
+    command += ["--checks=all", "--seed=1", "--generation-database=none", "--no-color"]
+    if role == "reader":
+        command += ["--header", f"Authorization: Bearer {issue_token(reader, 'Test', 'api')[1]}"]
+
+    def check(*options):
+        run = subprocess.run([*command, *options], cwd=tmp_path, capture_output=True, text=True)
+        print(run.stdout, run.stderr)
+        assert run.returncode == 0
+
+    check("--phases=fuzzing", "--max-examples=2")
+    if EXAMPLES:
+        config.unlink()
+        check(f"--max-examples={EXAMPLES}")
