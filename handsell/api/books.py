@@ -97,8 +97,8 @@ class EditionSerializer(serializers.ModelSerializer[Edition]):
 
 def editions() -> QuerySet[Any]:
     is_lent = Exists(lendable().filter(pk=OuterRef("pk")))
-    stock = with_demand(Edition.objects.select_related("book")).annotate(is_lent=is_lent)
-    return stock.order_by("format", "-year", "pk")
+    stock = Edition.objects.select_related("book").order_by("format", "-year", "pk")
+    return with_demand(stock.annotate(is_lent=is_lent))
 
 
 class FullBookSerializer(BookSerializer):
@@ -172,7 +172,7 @@ class Books(Public, Listing):
 
     def get(self, request: Request, **ids: Any) -> Response:
         """Search or list the catalogue."""
-        asked = self.asked | {"q": search_words(self.asked["q"])}
+        asked: dict[str, Any] = self.asked | {"q": search_words(self.asked["q"])}
         remembers = asked.pop("remember") and "page" not in request.query_params
         results: Any = find_books(Query(**asked))
         books = self.get_serializer(self.paginate_queryset(results), many=True)

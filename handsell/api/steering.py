@@ -1,5 +1,7 @@
 """What a reader asks of their suggestions."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
@@ -38,7 +40,7 @@ class Steers(Listing):
     def post(self, request: Request) -> Response:
         """Steer your suggestions. The very next list follows."""
         kind = self.sent["kind"]
-        subject = get_object_or_404(steering.SUBJECTS[kind], pk=self.sent["subject"])
+        subject: Any = get_object_or_404(steering.SUBJECTS[kind], pk=self.sent["subject"])
         return self.show(steering.steer(self.reader, kind, subject), 201)
 
 

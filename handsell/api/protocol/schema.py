@@ -37,7 +37,7 @@ class EndpointSchema(AutoSchema):
     def get_summary(self) -> str:
         return super().get_description().partition("\n\n")[0]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return super().get_description().partition("\n\n")[2]
 
     def get_override_parameters(self) -> list[Any]:
@@ -49,7 +49,7 @@ class EndpointSchema(AutoSchema):
     def get_request_serializer(self) -> Any:
         return self.view.body
 
-    def get_response_serializers(self) -> dict[Any, Any]:
+    def get_response_serializers(self) -> Any:
         failures = [400, 401, 403, 404, 409, 429]
         if self.method != "GET":
             failures += [411, 413, 415]
