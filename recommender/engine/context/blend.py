@@ -114,6 +114,9 @@ class _Workings:
             values[reader.history.book] = 0
         for values in relative.values():
             values /= values.max(initial=0) or 1
+        purchase_reasons.keep_strongest(
+            self.terms["purchase"], self.matches, settings.purchase_books
+        )
 
     def explain(self, book: int) -> Evidence | None:
         model, reader, settings = self.model, self.reader, self.model.settings

@@ -80,6 +80,13 @@ def term(model: Model, matches: Matches) -> Floats:
     return credit / (credit + 1)
 
 
+def keep_strongest(weights: Floats, matches: Matches, count: int) -> None:
+    """Clears all but `count` books, so that one search does not take over a list."""
+    by_weight_then_buyers = np.lexsort((-matches.buyers, -weights[matches.book]))
+    books = list(dict.fromkeys(matches.book[by_weight_then_buyers].tolist()))
+    weights[books[count:]] = 0
+
+
 def explain(matches: Matches, book: int) -> PurchaseEvidence:
     rows = np.flatnonzero(matches.book == book)
     row = max(rows, key=lambda row: (matches.credit[row], matches.buyers[row]))

@@ -37,6 +37,9 @@ class Settings:
     # The paper's m.
     review_minimum: float = 20.0
 
+    # The most books that purchase reasons raise in one list.
+    purchase_books: int = 4
+
     circle_weight: float = 1.0
     genre_weight: float = 0.3
     similar_weight: float = 0.6

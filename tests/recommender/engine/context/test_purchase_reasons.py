@@ -46,3 +46,9 @@ def test_purchase_weight_by_hand(library):
     assert library.term("purchase", searches=searches)[:3] == pytest.approx([1 / 2, 2 / 3, 1 / 2])
     nearer = library.term("purchase", searches=searches, age=1)
     assert nearer[:3] == pytest.approx([2 / 3, 4 / 5, 1 / 2])
+
+
+def test_one_search_raises_only_the_four_books_with_most_buyers(library):
+    library.add(5, bought=[(book, "exam") for book in range(6)])
+    library.add(1, bought=[(book, "exam") for book in range(2, 6)])
+    assert library.term("purchase", searches=["exam"]).nonzero()[0].tolist() == [2, 3, 4, 5]
