@@ -8,7 +8,6 @@ from unfold.admin import ModelAdmin
 
 class GuardedAdmin(ModelAdmin):  # type: ignore[misc]
     list_per_page = 50
-    show_full_result_count = False
 
     def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
         """Django would let the address filter by any field, such as a reader's age group."""

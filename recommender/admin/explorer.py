@@ -29,6 +29,8 @@ MOST_SHOWN = 1_000
 MOST_EXPORTED = 100_000
 RULES_A_PAGE = 25
 BOOKS_OFFERED = 6
+# In percentage points.
+LEAST_SPREAD = 20
 
 
 def chosen_cohort(version: Version, readers: str) -> Cohort:
@@ -38,16 +40,21 @@ def chosen_cohort(version: Version, readers: str) -> Cohort:
 
 
 def scatter(listing: rules.Listing) -> dict[str, Any]:
+    """Confidence against support, or lift where confidence hardly varies and would draw a line."""
     support, confidence = (100 * listing.support).tolist(), (100 * listing.confidence).tolist()
-    across, up = plots.Axis.covering(support), plots.Axis.covering(confidence)
-    label = _("Support %(support).2f%%, confidence %(confidence).0f%%, lift %(lift).1f")
+    lift = listing.lift.tolist()
+    shows_lift = max(confidence, default=0) - min(confidence, default=0) < LEAST_SPREAD
+    across = plots.Axis.covering(support)
+    up = plots.Axis.covering(lift if shows_lift else confidence)
+    label = _("Support %(x).2f%%, confidence %(y).0f%%, lift %(z).1f")
     points = [
         plots.Mark(
-            across.across(x), up.up(y), label % {"support": x, "confidence": y, "lift": lift}
+            across.across(x), up.up(z if shows_lift else y), label % {"x": x, "y": y, "z": z}
         )
-        for x, y, lift in zip(support, confidence, listing.lift.tolist(), strict=True)
+        for x, y, z in zip(support, confidence, lift, strict=True)
     ]
-    return {"points": points, "across": across.ticks("%"), "up": up.ticks("%")}
+    ticks = {"across": across.ticks("%"), "up": up.ticks("" if shows_lift else "%")}
+    return {"points": points, "shows_lift": shows_lift, **ticks}
 
 
 @admin.register(Rule)
@@ -91,7 +98,7 @@ class RuleAdmin(GuardedAdmin):
         is_export = "export" in request.GET
         most = MOST_EXPORTED if is_export else MOST_SHOWN
         model = cohort.model.signals.rules
-        listing = rules.listing(model, number, by=asked["sort"] or "confidence", most=most)
+        listing = rules.listing(model, number, by=asked["sort"] or "support", most=most)
         places = range(len(listing.lift))
         if is_export:
             listed = with_books(listing, version.index.books, places)

@@ -12,7 +12,7 @@ class RuleSearchForm(forms.Form):
     book = forms.ModelChoiceField(Book.objects.all(), required=False, widget=forms.HiddenInput)
     sort = forms.ChoiceField(
         label=_("Sort by"),
-        choices=[("confidence", _("Confidence")), ("support", _("Support")), ("lift", _("Lift"))],
+        choices=[("support", _("Support")), ("confidence", _("Confidence")), ("lift", _("Lift"))],
         required=False,
         widget=UnfoldAdminSelectWidget,
     )

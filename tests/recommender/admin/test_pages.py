@@ -7,6 +7,7 @@ from accounts.models import Reader
 from library.jobs.models import Job
 from library.reading.models import Offer
 from recommender import schedule
+from recommender.admin import explorer
 from recommender.models import GenreLeaning, NightlyRun, Thresholds
 from recommender.training import add_default_leanings
 from tests.desk_forms import edit, filled
@@ -53,7 +54,9 @@ def test_rules_are_searched_sorted_exported_and_blocked(desk, rebuild):
         ["=Salt", "Pepper", "6 of 10", "0.2000", "0.60", "3.0", "Block"],
     ]
     assert [dot["cy"] for dot in html(page).select(".plot circle")] == ["0.00%", "40.00%"]
-    assert table(desk.get(f"{RULES}?sort=support"))[0][2] == "20 of 20"
+    assert table(desk.get(RULES))[0][2] == "20 of 20"
+    assert table(desk.get(f"{RULES}?sort=confidence"))[-1][2] == "6 of 10"
+    assert "Lift (up)" in text(desk.get(f"{RULES}?q=tea"), "#content")
     assert [row[5] for row in table(desk.get(f"{RULES}?sort=lift"))] == ["3.0", "3.0", "1.5", "1.5"]
     row = [f"'{salt}", "", str(pepper), "10", "6", "0.2", "0.6", "3.0", "real"]
     assert exported(desk, "q=pepper")[1] == row
@@ -65,6 +68,15 @@ def test_rules_are_searched_sorted_exported_and_blocked(desk, rebuild):
     assert table(desk.get(f"{RULES}?q=pepper"))[1][-1] == "Blocked"
     rebuild()
     assert [row[0] for row in table(desk.get(f"{RULES}?q=pepper"))] == ["Pepper"]
+
+
+def test_only_the_strongest_rules_are_listed(desk, rebuild, monkeypatch):
+    monkeypatch.setattr(explorer, "MOST_SHOWN", 1)
+    plant()
+    rebuild()
+    page = desk.get(f"{RULES}?sort=lift")
+    assert [row[0] for row in table(page)] == ["Pepper"]
+    assert "The strongest 1 of 4 rules" in text(page, "#content")
 
 
 def test_simulated_rules_say_so(desk, rebuild):
