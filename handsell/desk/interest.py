@@ -76,7 +76,8 @@ def _of_members(rows: QuerySet[Any]) -> QuerySet[Any]:
 
 
 def _grouped(rows: QuerySet[Any], key: str) -> QuerySet[Any]:
-    counted = _of_members(rows).values_list(key).annotate(readers=Count("reader", distinct=True))
+    counted: QuerySet[Any] = _of_members(rows).values_list(key)
+    counted = counted.annotate(readers=Count("reader", distinct=True))
     return counted.filter(readers__gte=MIN_READERS).order_by()
 
 

@@ -13,6 +13,7 @@ from accounts.models import Personality, Reader, Token, User
 from library.ebooks.models import Bookmark
 from library.imports.models import Upload, UploadContent, UploadRow, WaitingRow
 from library.lending.models import Hold, Loan
+from library.merging.models import SetAsideRow
 from library.reading import models as reading
 from library.shop.models import CartItem, Order, OrderItem, Payment
 from recommender.models import Steer, Taste
@@ -66,6 +67,7 @@ HOLDINGS = {
     "uploads": Holding(Upload),
     "upload_rows": Holding(UploadRow, "upload__reader"),
     "waiting_books": Holding(WaitingRow),
+    "set_aside_by_merges": Holding(SetAsideRow),
 }
 
 # Deleted with the account, but not in the download.

@@ -17,7 +17,6 @@ from library.reading.ratings import refresh_rating_totals
 from library.references import keys_to
 
 Entry = TypeVar("Entry", Book, Author)
-Key = ForeignKey  # type: ignore[type-arg]
 
 # Where a book lacks the first field of a group, it takes the whole group from its duplicate.
 FILLABLE = (
@@ -85,7 +84,7 @@ def undo(record: Merge) -> None:
     record.delete()
 
 
-def _carry_over(record: Merge, key: Key) -> None:
+def _carry_over(record: Merge, key: "ForeignKey[Any, Any]") -> None:
     table = key.model._base_manager
     rows = table.filter(**{key.name: record.duplicate_id})
     for others in _unique_with(key):
@@ -98,7 +97,7 @@ def _carry_over(record: Merge, key: Key) -> None:
         record.moved.append([key.model._meta.label, key.attname, ids])
 
 
-def _unique_with(key: Key) -> list[set[str]]:
+def _unique_with(key: "ForeignKey[Any, Any]") -> list[set[str]]:
     """For each unique rule that the key is part of, the rule's other fields."""
     options = key.model._meta
     rules = [

@@ -27,7 +27,7 @@ def test_a_librarians_first_day(page, sign_in, librarian, run_jobs):
     main = page.locator("#main")
 
     def go(name):
-        page.locator("#nav-sidebar-apps").get_by_role("link", name=name).last.click()
+        page.locator("#nav-sidebar-apps").get_by_text(name, exact=True).click()
 
     def press(name):
         main.get_by_role("button", name=name, exact=True).click()
@@ -39,7 +39,7 @@ def test_a_librarians_first_day(page, sign_in, librarian, run_jobs):
     page.goto("/admin/")
     main.get_by_role("link", name="import some books").click()
     page.set_input_files("[name=file]", marc_file("Salt", "Pepper"))
-    for button, next_step in [("Preview", "Nothing is saved yet"), ("Import", "is finished")]:
+    for button, next_step in [("Preview", "Nothing is saved yet"), ("Import", "In the file")]:
         press(button)
         expect(page.get_by_role("progressbar")).to_be_visible()
         run_jobs()
@@ -47,6 +47,7 @@ def test_a_librarians_first_day(page, sign_in, librarian, run_jobs):
 
     go("Books")
     main.get_by_role("link", name="Salt").click()
+    main.get_by_text("Add another Edition").click()
     page.fill("[name=editions-0-price]", "12.50")
     press("Save")
     expect(page.get_by_role("row", name="Salt")).to_contain_text("Ana Roé")
@@ -81,7 +82,7 @@ def test_a_librarians_first_day(page, sign_in, librarian, run_jobs):
     run_jobs()
     says("Published")
 
-    page.locator("#nav-sidebar-apps a[href$='/rule/']").click()
+    go("Rules")
     main.get_by_label("Book", exact=True).fill("salt")
     press("Show rules")
     says("Rules that name Salt")
