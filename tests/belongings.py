@@ -12,6 +12,7 @@ from library.imports.models import UploadContent, WaitingRow
 from library.imports.records import HistoryRecord
 from library.lending.holds import place_hold
 from library.lending.loans import borrow
+from library.merging.merges import merge
 from library.reading.ratings import rate
 from library.shop.cart import add_to_cart
 from recommender.models import Taste
@@ -38,6 +39,9 @@ def furnish(reader, words="secret words"):
     it = SimpleNamespace(reader=reader, book=make_book("Dune", series="Dune", position=1))
     it.token, it.secret = issue_token(reader, words[:60], "api")
     rate(reader, it.book, 3.75)
+    duplicate = make_book()
+    rate(reader, duplicate, 2)
+    merge(duplicate, it.book)
     reader.readings.create(book=it.book, status="read")
     reader.book_views.create(book=it.book)
     reader.offers.create(book=it.book, signal="popular")

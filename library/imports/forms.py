@@ -2,6 +2,7 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext_lazy as _
 
+from library.catalog.admin.fields import UnlinkedFileInput
 from library.imports.files import BOOK_FORMATS, check_book_file
 from library.imports.limits import HISTORY_MB, check_size
 from library.imports.records import UnreadableFileError
@@ -22,7 +23,7 @@ class UploadForm(forms.Form):
 
 class CatalogueForm(UploadForm):
     file = forms.FileField(
-        label=_("File"), widget=forms.FileInput(attrs={"accept": ",".join(BOOK_FORMATS)})
+        label=_("File"), widget=UnlinkedFileInput(attrs={"accept": ",".join(BOOK_FORMATS)})
     )
 
     def check(self, name: str, size: int) -> None:
