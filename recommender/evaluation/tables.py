@@ -62,7 +62,7 @@ def cell(measure: str, found: Interval | None) -> str:
         return "–"
     sign = "+" if measure == "ndcg_over_popular" else ""
     places = 0 if measure == "distinct_books" else 3
-    return f"{found.value:{sign},.{places}f} ±{(found.high - found.low) / 2:,.{places}f}"
+    return f"{found.value:{sign}z,.{places}f} ±{(found.high - found.low) / 2:,.{places}f}"
 
 
 def _group(name: str, group: GroupResult) -> Section:
