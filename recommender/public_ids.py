@@ -24,7 +24,8 @@ class Names:
         """From (id, source, name) rows. A thing with several names is written by its first."""
         rows = list(rows)
         uses = Counter(name for _, _, name in rows)
-        name_of, id_of = {}, {}
+        name_of: dict[int, str] = {}
+        id_of: dict[str, int] = {}
         for pk, source, name in rows:
             full_name = f"{source}:{name}"
             shortest = name if uses[name] == 1 else full_name

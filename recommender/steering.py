@@ -9,7 +9,7 @@ from accounts.refusals import RateLimit, Refusal
 from library.catalog.models import Author, Book, Genre
 from recommender.models import Steer, Taste
 
-SUBJECTS: dict[str, type[Book | Author | Genre]] = {
+SUBJECTS: dict[str, type[Any]] = {
     Steer.Kind.DISMISS: Book,
     Steer.Kind.IGNORE: Book,
     Steer.Kind.LESS_AUTHOR: Author,
@@ -20,8 +20,8 @@ STEERING = RateLimit("steer", times=600, seconds=3600)
 
 def steer(reader: Reader, kind: str, subject: Book | Author | Genre) -> Steer:
     STEERING.count(reader)
-    field = SUBJECTS[kind].__name__.lower()
-    return Steer.objects.get_or_create(reader=reader, kind=kind, **{field: subject})[0]
+    about: dict[str, Any] = {SUBJECTS[kind].__name__.lower(): subject}
+    return Steer.objects.get_or_create(reader=reader, kind=kind, **about)[0]
 
 
 def taste_of(reader: Reader) -> Taste:

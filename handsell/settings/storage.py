@@ -1,10 +1,12 @@
 """The database, the cache and files."""
 
+from typing import Any
+
 from handsell.settings.environment import DATA_DIR as DATA_DIR
 from handsell.settings.environment import env
 
 _database_url = env.str("DATABASE_URL", "")
-_database = (
+_database: dict[str, Any] = (
     env.db_url_config(_database_url)
     if _database_url
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "handsell.sqlite3"}

@@ -83,7 +83,9 @@ class Book(models.Model):
     language = models.CharField(
         _("language"), max_length=8, blank=True, help_text=_("A code such as en, fr or ja.")
     )
-    authors = models.ManyToManyField(Author, through="Credit", related_name="books")
+    authors: "models.ManyToManyField[Author, Credit]" = models.ManyToManyField(
+        Author, through="Credit", related_name="books"
+    )
     genres = models.ManyToManyField(Genre, blank=True, related_name="books")
     series = models.ForeignKey(
         Series, null=True, blank=True, on_delete=models.SET_NULL, related_name="books"
@@ -163,7 +165,7 @@ class BookSource(models.Model):
 
 
 def default_currency() -> str:
-    return settings.CURRENCY
+    return str(settings.CURRENCY)
 
 
 class Edition(models.Model):

@@ -41,7 +41,7 @@ class History:
         if not self.ordered:
             return np.ones(len(self.book), dtype=np.float32)
         books_since = np.arange(len(self.book), dtype=np.float32)[::-1]
-        return np.exp2(-books_since / half_life, dtype=np.float32)
+        return np.asarray(np.exp2(-books_since / half_life), dtype=np.float32)
 
     def where(self, keep: Flags) -> Self:
         return type(self)(self.book[keep], self.stars[keep], self.ordered, self.own_row)

@@ -64,4 +64,4 @@ def prepared(build: Callable[[int], QuerySet[Any, Any]]) -> Callable[[int], Rows
 
 def pair_keys(first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.int64]:
     """One number for each pair of ids."""
-    return first.astype(np.int64) << 32 | second.astype(np.int64)
+    return np.asarray(first.astype(np.int64) << 32 | second.astype(np.int64))

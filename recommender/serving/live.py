@@ -70,7 +70,8 @@ class Live:
     @classmethod
     def of(cls, reader: Reader) -> "Live":
         taste = taste_of(reader)
-        shelved, steered = defaultdict(list), defaultdict(list)
+        shelved: dict[str, list[int]] = defaultdict(list)
+        steered: dict[str, list[int]] = defaultdict(list)
         for status, book in _readings(reader.pk):
             shelved[status].append(book)
         for kind, *subject in _steers(reader.pk):
