@@ -11,5 +11,7 @@ def is_htmx(request: HttpRequest) -> bool:
 def return_url(request: HttpRequest, default: str = "/") -> str:
     """The page of ours that a form was sent from."""
     url = request.POST.get("next") or request.headers.get("Referer", "")
-    is_ours = url.isprintable() and url_has_allowed_host_and_scheme(url, request.get_host())
+    # `redirect` would take a bare word for the name of a view.
+    is_address = url.isprintable() and url.startswith(("/", "http://", "https://"))
+    is_ours = is_address and url_has_allowed_host_and_scheme(url, request.get_host())
     return url if is_ours else default
