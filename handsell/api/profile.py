@@ -14,7 +14,7 @@ from accounts.forms import AboutForm, NameForm, PositionForm
 from accounts.models import Reader
 from handsell.api.protocol.endpoints import Endpoint, Listing, Public
 from handsell.api.protocol.inputs import Body, Parameters, like
-from handsell.privacy import export
+from handsell.privacy import deletion, export
 from library.reading.history import keep_history
 
 
@@ -76,6 +76,23 @@ class MyData(Endpoint):
     def get(self, request: Request) -> HttpResponse:
         """All that the library holds about you."""
         return export.download(self.reader)
+
+
+class Confirmation(Body):
+    password = serializers.CharField(allow_blank=True, trim_whitespace=False, max_length=4096)
+
+
+class DeleteMe(Endpoint):
+    body = Confirmation
+
+    def post(self, request: Request) -> Response:
+        """Delete your account for good.
+
+        A token is not enough: it takes your password. Orders stay, without your name.
+        """
+        assert self.reader.user
+        deletion.delete_own_account(request, self.reader.user, self.sent["password"])
+        return self.done()
 
 
 class CityParameters(Parameters):

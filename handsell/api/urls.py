@@ -20,6 +20,7 @@ from handsell.api import (
 own = [
     path("", profile.Me.as_view(), name="me"),
     path("data/", profile.MyData.as_view(), name="data"),
+    path("delete/", profile.DeleteMe.as_view(), name="delete"),
     path("personality/", profile.MyPersonality.as_view(), name="personality"),
     path("suggestions/", suggestions.Suggestions.as_view(), name="suggestions"),
     path("suggestions/rows/", suggestions.SuggestedRows.as_view(), name="rows"),

@@ -5,6 +5,7 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 
 from accounts.models import User
+from accounts.tokens import issue_token
 from handsell.privacy.deletion import delete_account
 from library.lending.holds import place_hold
 from library.lending.loans import borrow
@@ -40,6 +41,15 @@ def test_a_login_without_a_password_must_have_just_signed_in(client, reader):
     reader.user.save()
     client.force_login(reader.user)
     assert "sign out and in again" in text(client.post(DELETE))
+
+
+def test_in_the_api_a_token_is_not_enough(reader):
+    app = Client(headers={"Authorization": f"Bearer {issue_token(reader, 'app', 'api')[1]}"})
+    answers = [
+        app.post("/api/v1/me/delete/", {"password": password}, "application/json").status_code
+        for password in ("", PASSWORD, PASSWORD)
+    ]
+    assert (answers, User.objects.count()) == ([409, 204, 401], 0)
 
 
 def test_only_the_operator_deletes_staff(desk, capsys):

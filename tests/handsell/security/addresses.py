@@ -40,7 +40,26 @@ TABLE = {
         /opds/download/{free}/book.epub
         /opds/covers/{book}.jpg
         /opds/thumbnails/{book}.jpg
+        /api/v1/
+        /api/v1/schema/
+        /api/v1/docs/
         /api/v1/books/
+        /api/v1/books/{book}/
+        /api/v1/books/{book}/reviews/
+        /api/v1/books/{book}/also-loved/
+        /api/v1/editions/{bought}/
+        /api/v1/editions/{free}/contents/
+        /api/v1/authors/
+        /api/v1/authors/{author}/
+        /api/v1/authors/{author}/books/
+        /api/v1/series/
+        /api/v1/series/{series}/
+        /api/v1/series/{series}/books/
+        /api/v1/genres/
+        /api/v1/staff-picks/
+        /api/v1/shelves/{shared_key}/
+        /api/v1/shelves/{shared_key}/books/
+        /api/v1/tipi/
     """,
     Access.READERS: """
         /welcome/
@@ -96,6 +115,47 @@ TABLE = {
         /import/my-books.csv
         /opds/my-books/
         /opds/for-you/
+        /api/v1/cities/
+        /api/v1/cities/nearest/
+        /api/v1/me/
+        /api/v1/me/data/
+        /api/v1/me/delete/
+        /api/v1/me/export/
+        PUT /api/v1/me/personality/
+        DELETE /api/v1/me/personality/
+        /api/v1/me/suggestions/
+        /api/v1/me/suggestions/rows/
+        /api/v1/me/suggestions/{suggested}/opened/
+        /api/v1/me/steers/
+        /api/v1/me/taste/
+        /api/v1/me/ratings/
+        PUT /api/v1/me/ratings/{book}/
+        DELETE /api/v1/me/ratings/{book}/
+        /api/v1/me/books/
+        /api/v1/me/books/{book}/
+        /api/v1/me/books/{book}/status/
+        /api/v1/me/books/{book}/finished/
+        /api/v1/me/books/{suggested}/expected-stars/
+        /api/v1/me/books/{book}/instead/
+        /api/v1/me/series/{series}/
+        /api/v1/me/charts/
+        /api/v1/me/shelves/
+        /api/v1/me/reviews/
+        PUT /api/v1/me/reviews/{book}/
+        /api/v1/me/votes/{strangers_review}/
+        /api/v1/me/reports/{strangers_review}/
+        /api/v1/me/history/books/
+        /api/v1/me/history/searches/
+        /api/v1/me/history/clear/
+        /api/v1/me/cart/
+        /api/v1/me/cart/{in_cart}/
+        /api/v1/me/orders/
+        /api/v1/me/loans/
+        /api/v1/me/holds/
+        /api/v1/me/ebooks/
+        /api/v1/me/bookmarks/
+        /api/v1/me/imports/
+        /api/v1/me/waiting-books/
     """,
     Access.OWNER: """
         /settings/tokens/{token}/revoke/
@@ -122,13 +182,42 @@ TABLE = {
         /read/{bought}/finished/
         /download/{bought}/
         /opds/download/{bought}/book.epub
+        /api/v1/me/personality/
+        /api/v1/me/steers/{steer}/
+        /api/v1/me/ratings/{book}/
+        /api/v1/me/reviews/{book}/
+        /api/v1/me/shelves/{shelf}/
+        /api/v1/me/shelves/{shelf}/books/
+        /api/v1/me/shelves/{shelf}/books/{book}/
+        /api/v1/me/history/books/{view}/
+        /api/v1/me/history/searches/{search}/
+        /api/v1/me/orders/{order}/
+        /api/v1/me/orders/{order}/pay/
+        /api/v1/me/orders/{order}/cancel/
+        /api/v1/me/orders/{order}/reasons/
+        /api/v1/me/loans/{loan}/
+        /api/v1/me/loans/{loan}/renew/
+        /api/v1/me/holds/{hold}/
+        /api/v1/me/bookmarks/{bought}/
+        /api/v1/me/bookmarks/{bought}/finish/
+        /api/v1/me/imports/{upload}/
+        /api/v1/me/imports/{upload}/rows/
+        /api/v1/me/imports/{upload}/confirm/
+        /api/v1/me/waiting-books/{waiting}/
     """,
     Access.OWNER_UNASKED: """
         /read/{bought}/1/place/
         POST /read/{bought}/finished/
+        /api/v1/editions/{bought}/download/
+        /api/v1/editions/{bought}/contents/
+        /api/v1/editions/{bought}/chapters/1/
+        /api/v1/editions/{bought}/images/0/
     """,
     Access.NOBODY: """
         /shelves/{private_key}/
         /stripe/webhook/
+        /api/v1/shelves/{private_key}/
+        /api/v1/shelves/{private_key}/books/
+        /api/v2/
     """,
 }

@@ -7,3 +7,23 @@ import pytest
 def one_minute(monkeypatch):
     """Limits count by the clock's minute, which must not turn during a test."""
     monkeypatch.setattr("accounts.refusals.time", SimpleNamespace(time=lambda: 0))
+
+
+@pytest.fixture
+def unthrottled(settings):
+    settings.API_VISITOR_RATE = settings.API_READER_RATE = 10**9
+
+
+@pytest.fixture
+def offline(monkeypatch):
+    """Fails the test if anything in it looks up a host or opens a connection."""
+    attempts = []
+
+    def refuse(*arguments, **options):
+        attempts.append(arguments)
+        raise OSError("This test has no network")
+
+    monkeypatch.setattr("socket.getaddrinfo", refuse)
+    monkeypatch.setattr("socket.socket.connect", refuse)
+    yield
+    assert attempts == []

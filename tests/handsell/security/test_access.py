@@ -11,8 +11,10 @@ from accounts.models import User
 from handsell.privacy.holdings import HOLDINGS
 from tests.factories import make_member
 from tests.handsell.security import town
+from tests.handsell.security.addresses import Access
 
 PRIVATE = "private words"
+FOR_ALL = (Access.ANYBODY, Access.READERS)
 UNDER_A_RULE = ("admin/", "accounts/")
 # The desk needs these. No other table of a reader's has a page there.
 AT_THE_DESK = {
@@ -25,7 +27,7 @@ OWN_ACCOUNT = ("email/", "password/change/", "password/set/", "reauthenticate/",
 
 
 @pytest.fixture
-def library(db):
+def library(db, unthrottled):
     owner, names = town.build(PRIVATE)
     owner.reviews.update(is_published=False)
     owner.review_reports.update(note="")
@@ -68,7 +70,7 @@ def test_every_address_has_a_row():
     assert {route for route in town.routes() if not route.startswith(UNDER_A_RULE)} == listed
 
 
-def test_each_role_gets_what_the_table_says(library, users, night):
+def test_each_role_gets_what_the_table_says(library, users, night, offline):
     night()
     clients = {role: town.signed_in(user) for role, user in users.items()}
     expected = {}
@@ -87,10 +89,14 @@ def test_each_role_gets_what_the_table_says(library, users, night):
             assert b"the-owner" not in content, (role, address)
         return outcome(response)
 
-    wrong = []
+    wrong, answered = [], set()
     for (method, address), access in expected.items():
+        # A page has one door for both methods, so only a page with an owner is asked twice.
+        if address in answered and access in FOR_ALL and not address.startswith("/api/"):
+            continue
         if (got := {"owner": ask("owner", method, address)})["owner"] == "no such method":
             continue
+        answered.add(address)
         got |= {role: ask(role, method, address) for role in users if role != "owner"}
         visitor, owner, others = access.value
         if got != dict.fromkeys(users, others) | {"visitor": visitor, "owner": owner}:

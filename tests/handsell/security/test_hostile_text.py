@@ -27,11 +27,16 @@ CATALOGUE = {"title", "byline", "name", "description", "publisher", "series_labe
 PARAMETERS = ["q", "page", "next", "city", "genre", "author", "language", "format", "sort", "of"]
 SIGN_IN_PAGES = ["login", "signup", "password/reset"]
 ACCOUNT_PAGES = ["email", "password/change", "reauthenticate"]
+API_TEXTS = [
+    ("PATCH", "/api/v1/me/", "display_name"),
+    ("PATCH", "/api/v1/me/shelves/{shelf}/", "name"),
+    ("PUT", "/api/v1/me/reviews/{book}/", "text"),
+]
 DESK_EXPORTS = ["admin:imports_catalogue", "admin:imports_orders"]
 
 
 @pytest.fixture
-def library(db, settings):
+def library(db, settings, unthrottled):
     """Every text in it is MARKUP."""
     settings.HAS_MAIL, settings.LIBRARY_NAME = True, MARKUP
     owner, names = town.build(MARKUP)
@@ -53,9 +58,7 @@ def faults(response):
         yield f"server error: {response.exc_info and response.exc_info[1]!r}"[:200]
     elif b"9081726354" in content and "text/" in kind:
         yield "ran as a template"
-    elif "html" in kind and b"<xss" in content and html(response).find("xss"):
-        yield "became markup"
-    elif "xml" in kind and etree.fromstring(content).findall(".//{*}xss"):
+    elif ("html" in kind and b"<xss" in content and html(response).find("xss")) or ("xml" in kind and etree.fromstring(content).findall(".//{*}xss")):
         yield "became markup"
     elif "json" in kind and content:
         json.loads(content)
@@ -154,6 +157,20 @@ def test_addresses_and_their_parameters(library):
             with town.undone():
                 found += [f"{address[:70]}: {fault}" for fault in faults(client.get(address))]
     assert not found, "\n".join(found)
+
+
+def test_the_api_gives_back_what_it_took_or_says_why_not(library):
+    client = town.signed_in(library[0].user)
+    for method, address, name in API_TEXTS:
+        for label, value in HOSTILE.items():
+            body = json.dumps({name: value})
+            response = client.generic(
+                method, address.format_map(library[1]), body, "application/json"
+            )
+            if label == "markup":
+                assert response.json()[name] == value
+            else:
+                assert name in response.json()["fields"], (address, label)
 
 
 def test_emails(library, run_jobs, client, mailoutbox):

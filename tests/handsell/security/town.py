@@ -26,6 +26,7 @@ def build(words):
     it.book.genres.add(Genre.objects.create(name="Sand", slug="sand"))
     it.free, it.bought = shelve(EPUB, it.book), shelve(EPUB, price=500)
     buy(owner, it.bought)
+    owner.bookmarks.create(edition=it.bought, chapter=1, offset=0, progress=0)
     it.suggested = make_book()
     make_readers(5, {it.book: 5, it.suggested: 5})
     it.view, it.search = owner.book_views.get(), owner.searches.get()
