@@ -11,6 +11,7 @@ from allauth.account.models import EmailAddress
 from django.apps import apps
 from django.contrib import admin
 from django.db import models
+from django.http import HttpResponse
 from django.urls import resolve, reverse
 from lxml import etree
 
@@ -58,8 +59,10 @@ def faults(response):
         yield f"server error: {response.exc_info and response.exc_info[1]!r}"[:200]
     elif b"9081726354" in content and "text/" in kind:
         yield "ran as a template"
-    elif ("html" in kind and b"<xss" in content and html(response).find("xss")) or ("xml" in kind and etree.fromstring(content).findall(".//{*}xss")):
-        yield "became markup"
+    elif "html" in kind and b"<xss" in content:
+        yield from ("became markup" for _ in html(response).select("xss"))
+    elif "xml" in kind:
+        yield from ("became markup" for _ in etree.fromstring(content).iter("{*}xss"))
     elif "json" in kind and content:
         json.loads(content)
     elif "csv" in kind:
@@ -127,6 +130,19 @@ def sweep(client, pages, *, only_typed=False):
     return shown, len(forms)
 
 
+@pytest.mark.parametrize(
+    ("kind", "content"),
+    [
+        ("text/html", f'<p title="{MARKUP}">'),
+        ("text/html", "9081726354"),
+        ("application/xml", "<feed><xss/></feed>"),
+        ("text/csv", f"title\n{MARKUP}"),
+    ],
+)
+def test_the_sweep_knows_a_fault(kind, content):
+    assert list(faults(HttpResponse(content, kind)))
+
+
 def test_the_site_its_feeds_exports_and_forms(library, night):
     night()
     shown, fields = sweep(town.signed_in(library[0].user), site_pages(library[1]))
@@ -170,10 +186,10 @@ def test_the_api_gives_back_what_it_took_or_says_why_not(library):
             if label == "markup":
                 assert response.json()[name] == value
             else:
-                assert name in response.json()["fields"], (address, label)
+                assert "characters" in response.json()["detail"], (address, label)
 
 
-def test_emails(library, run_jobs, client, mailoutbox):
+def test_emails_carry_it_as_plain_text(library, run_jobs, client, mailoutbox):
     owner, names = library
     EmailAddress.objects.update(verified=True)
     return_loan(Loan.objects.get(edition=names["wanted"]))

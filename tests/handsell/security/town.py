@@ -49,7 +49,8 @@ def rows(names):
 def routes(patterns=None, prefix=""):
     """Every route that the site has, spelt as `ResolverMatch.route` spells it."""
     for pattern in get_resolver().url_patterns if patterns is None else patterns:
-        route = prefix + str(pattern.pattern).removeprefix("^")
+        own = str(pattern.pattern)
+        route = prefix + own.removeprefix("^") if prefix else own
         if isinstance(pattern, URLResolver):
             yield from routes(pattern.url_patterns, route)
         else:
