@@ -8,6 +8,7 @@ from functools import lru_cache
 from django.db import transaction
 
 from library.catalog.models import Book, Credit, Edition
+from library.catalog.search.genre_names import names_of_genre
 from library.catalog.search.headings import Heading
 from library.catalog.search.models import LatestWrite, SearchEntry
 from library.catalog.search.words import SMALL_WORDS, index_terms, name_terms
@@ -39,7 +40,7 @@ def write_entries(book_ids: list[int]) -> None:
             title=" ".join(name_terms(title)),
             authors=_terms_of(authors[pk]),
             series=_terms_of([series, label]) if series else "",
-            subjects=_terms_of(subjects[pk]),
+            subjects=_terms_of([name for genre in subjects[pk] for name in names_of_genre(genre)]),
             description=" ".join(index_terms(description) - SMALL_WORDS),
             trigrams=" ".join(heading.trigrams()),
             genre=" ".join(slugs[pk]),

@@ -161,3 +161,11 @@ def test_available_now_takes_a_file_that_is_free_or_can_be_lent():
     make_edition(make_book("No file"), format="ebook", free_to_read=True)
     assert found(available=True) == ["Free", "Lent"]
     assert find_books(Query()).facets["available"] == {"true": 2}
+
+
+@pytest.mark.parametrize("typed", ["science fiction", "sci-fi", "Sci Fi", "scifi", "SF"])
+def test_a_genre_is_found_by_its_everyday_names(catalogue, typed):
+    make_book("Dune", genres=["Science Fiction"])
+    make_book("Cosmos", genres=["Science"])
+    results = find_books(Query(typed))
+    assert ([book.title for book in results], results.correction) == (["Dune"], "")
