@@ -12,12 +12,9 @@ from library.reading.forms import cleaned
 from library.reading.models import Reading
 from recommender import offers, steering
 from recommender.forms import SteerForm, TasteForm
-from recommender.serving import rows
+from recommender.serving import chart, rows
 from recommender.serving.lists import Suggester
 from recommender.serving.reasons import SIGNAL_NAMES
-
-# A signal that moved the score by less than this share of the largest is left off the chart.
-VISIBLE_SHARE = 0.03
 
 
 @reader_required
@@ -44,10 +41,12 @@ def why(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
         messages.info(request, _("Your list has changed, and that book is no longer in it."))
         return redirect("recommender:for_you")
     offers.record_opened(reader, pk)
+    bars = chart.bars(found[0].added, found[0].reason.signal)
     context = {
         "book": book,
         "reason": found[0].reason,
-        "bars": _bars(found[0].added),
+        "bars": [(SIGNAL_NAMES[bar.signal], bar) for bar in bars],
+        "is_simulated": found[0].is_simulated,
         "author": book.credits.select_related("author").first(),
     }
     return render(request, "recommender/why.html", context)
@@ -90,20 +89,3 @@ def taste(request: HttpRequest, reader: Reader) -> HttpResponse:
         return redirect("recommender:taste")
     steers = reader.steers.select_related("book", "author", "genre").order_by("kind", "-pk")
     return render(request, "recommender/taste.html", {"form": form, "steers": steers})
-
-
-def _bars(added: dict[str, float]) -> list[dict[str, object]]:
-    """Bars either side of a zero line, as percentages of the chart's width."""
-    largest = max(map(abs, added.values()), default=0)
-    shown = {name: value for name, value in added.items() if abs(value) > VISIBLE_SHARE * largest}
-    low, high = min([0, *shown.values()]), max([0, *shown.values()])
-    return [
-        {
-            "name": SIGNAL_NAMES[name],
-            "value": f"{value:+.2f}",
-            "is_against": value < 0,
-            "start": f"{(min(value, 0) - low) / (high - low):.1%}",
-            "width": f"{abs(value) / (high - low):.1%}",
-        }
-        for name, value in sorted(shown.items(), key=lambda item: -item[1])
-    ]

@@ -30,6 +30,8 @@ class Suggestion:
     score: float
     reason: reasons.Reason
     added: dict[str, float] = field(default_factory=dict)
+    # The simulated readers' model scored it, whatever its reason rests on.
+    is_simulated: bool = False
 
 
 class Suggester:
@@ -61,7 +63,8 @@ class Suggester:
             self.barred += np.setdiff1d(version.index.books.ids, stored).tolist()
             explained = list(reasons.explain(self._picks(version, seen, count, strategy), seen))
         return [
-            Suggestion(book, pick.score, reason, pick.added) for pick, book, reason in explained
+            Suggestion(book, pick.score, reason, pick.added, pick.is_simulated)
+            for pick, book, reason in explained
         ]
 
     def _picks(self, version: Version, seen: Seen, count: int, strategy: str) -> list[Pick]:

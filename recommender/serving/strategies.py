@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from recommender.engine import context, hybrid, popular, rules, slope_one
 from recommender.engine.data import Floats, Ints, best
+from recommender.serving.chart import showable
 from recommender.serving.live import Seen
 from recommender.version import Cohort
 
@@ -48,11 +49,12 @@ class Request:
 
 def _hybrid(request: Request) -> list[Pick]:
     seen, cohort = request.seen, request.cohort
-    found = hybrid.suggest(
-        cohort.model, seen.among(cohort), request.count, seen.limits(request.barred), seen.steering
-    )
+    model, reader = cohort.model, seen.among(cohort)
+    found = hybrid.suggest(model, reader, request.count, seen.limits(request.barred), seen.steering)
+    added = [showable(model, reader.history, suggestion) for suggestion in found]
     return [
-        Pick(s.book, s.score, s.signal, s.evidence, cohort.is_simulated, s.added) for s in found
+        Pick(s.book, s.score, s.signal, s.evidence, cohort.is_simulated, parts)
+        for s, parts in zip(found, added, strict=True)
     ]
 
 
