@@ -1,8 +1,12 @@
 import os
+import warnings
 
 from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "handsell.settings")
+
+# Its danger is pickled messages, and ours are JSON.
+warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
 
 app = Celery("handsell")
 app.config_from_object("django.conf:settings", namespace="CELERY")

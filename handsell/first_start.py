@@ -15,15 +15,22 @@ from library.starter.loading import create_sample_reader, load_starter_library
 def set_up(*, with_starter: bool) -> dict[str, str]:
     """The new logins with their passwords, which are not kept. Empty on every later start."""
     _, is_first = FirstStart.objects.get_or_create(pk=1)
-    passwords: dict[str, str] = {}
     if not is_first:
-        return passwords
-    if librarian := _create_login("librarian", passwords, is_staff=True):
-        librarian.groups.add(update_librarian_group())
+        return {}
+    passwords = create_librarian("librarian")
     if with_starter and not Book.objects.exists():
         load_starter_library()
         if sample := _create_login("reader", passwords, is_staff=False):
             create_sample_reader(sample)
+    return passwords
+
+
+@transaction.atomic
+def create_librarian(username: str) -> dict[str, str]:
+    """The login with its password, or nothing if the name is taken."""
+    passwords: dict[str, str] = {}
+    if librarian := _create_login(username, passwords, is_staff=True):
+        librarian.groups.add(update_librarian_group())
     return passwords
 
 

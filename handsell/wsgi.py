@@ -1,5 +1,9 @@
+from contextlib import suppress
+
 from django.core.wsgi import get_wsgi_application
+from django.db import DatabaseError, connections
 from django.urls import reverse
+from django.utils.module_loading import import_string
 
 from accounts import gazetteer
 from recommender.engine.hybrid import ranker
@@ -10,3 +14,8 @@ application = get_wsgi_application()
 reverse("browse:home")
 ranker.is_available()
 gazetteer.search("a")
+# Without its database the server still starts, so that /healthz can say so.
+with suppress(DatabaseError):
+    # By name, since models cannot be imported before the application is made.
+    import_string("library.browse.finding.warm_up")()
+connections.close_all()

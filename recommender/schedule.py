@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from library.jobs import queue
@@ -12,6 +13,7 @@ from recommender.models import NightlyRun
 # By name: the night's libraries are large, and only the worker should load them.
 NIGHT = "recommender.night.run_night"
 KEY = "night"
+MISHAPS_A_DAY = 3
 
 
 def start_night() -> Job:
@@ -20,10 +22,21 @@ def start_night() -> Job:
 
 
 def start_night_if_due() -> Job | None:
-    """Also catches up on a night that was missed while the machine was off."""
+    """Also catches up on a night that failed, or was missed while the machine was off."""
+    done = _todays_runs().filter(status=NightlyRun.Status.PUBLISHED)
+    return None if done.exists() else try_night()
+
+
+def try_night() -> Job | None:
+    """A night that keeps going wrong waits for a librarian, or for tomorrow."""
+    gone_wrong = (NightlyRun.Status.FAILED, NightlyRun.Status.DAMAGED)
+    mishaps = _todays_runs().filter(status__in=gone_wrong).count()
+    return start_night() if mishaps < MISHAPS_A_DAY else None
+
+
+def _todays_runs() -> QuerySet[NightlyRun]:
     now = timezone.localtime()
     due = now.replace(hour=settings.NIGHT_HOUR, minute=0, second=0, microsecond=0)
     if due > now:
         due -= timedelta(days=1)
-    done = NightlyRun.objects.filter(status=NightlyRun.Status.PUBLISHED, started_at__gte=due)
-    return None if done.exists() else start_night()
+    return NightlyRun.objects.filter(started_at__gte=due)

@@ -1,83 +1,91 @@
 """Publishing a version in one step, and opening the one that serves."""
 
 import logging
-import tempfile
-import zlib
-from contextlib import suppress
+import time
 from functools import lru_cache
+from pathlib import Path
 from uuid import uuid4
 
 import numpy as np
-from django.core.files import File
-from django.core.files.storage import default_storage
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.models import Reader
+from recommender import model_files, schedule
 from recommender.loading.tables import table
+from recommender.model_files import OutOfReachError
 from recommender.models import NightlyRun
-from recommender.packing import pack, unpack
 from recommender.version import Version
 
 logger = logging.getLogger(__name__)
 
+FOLDER = "models"
 UNUSABLE = (OSError, ValueError, TypeError, ImportError)
+# So that not every page waits for a bucket that is away.
+SECONDS_BETWEEN_FETCHES = 60
+
+_next_fetch: dict[str, float] = {}
 
 
 def publish(run: NightlyRun, version: Version) -> None:
     """Nothing serves the file until the last line, so a failure leaves the old version in place."""
-    with tempfile.TemporaryFile() as file:
-        pack(version, file)
-        file.flush()
-        run.checksum = zlib.crc32(np.memmap(file, mode="r").data)
-        run.file.save(f"{uuid4().hex}.model", File(file), save=False)
+    name = f"{FOLDER}/{uuid4().hex}.model"
+    run.checksum, run.file = model_files.save(name, version), name
     run.status, run.finished_at = NightlyRun.Status.PUBLISHED, timezone.now()
     run.save()
 
 
 def current_version() -> Version | None:
     """Looks at every request, so that each process picks up a new version without a restart."""
-    published = NightlyRun.objects.filter(status=NightlyRun.Status.PUBLISHED)
-    for pk, name, checksum in published.values_list("pk", "file", "checksum"):
+    for pk, name, checksum in _published().values_list("pk", "file", "checksum"):
+        if time.monotonic() < _next_fetch.get(name, 0):
+            continue
         try:
-            return _open(name, checksum)
+            return _version(name, checksum)
+        except OutOfReachError as error:
+            logger.error("The model of run %s cannot be fetched: %s", pk, error)
+            _next_fetch[name] = time.monotonic() + SECONDS_BETWEEN_FETCHES
         except UNUSABLE as error:
             logger.error("The model of run %s cannot be used: %s", pk, error)
-            published.filter(pk=pk).update(
-                status=NightlyRun.Status.DAMAGED, message=f"The model cannot be used: {error}"
-            )
+            message = f"The model cannot be used: {error}"
+            if _published().filter(pk=pk).update(status=NightlyRun.Status.DAMAGED, message=message):
+                schedule.try_night()
     return None
 
 
 def prune() -> None:
     """Retires old versions, and deletes every file that no published run needs."""
-    published = NightlyRun.objects.filter(status=NightlyRun.Status.PUBLISHED)
     # The one before the newest stands by in case the newest is damaged.
-    runs = list(published[:2])
+    runs = list(_published()[:2])
     kept = {run.pk: run.file.name for run in [*runs[:1], *filter(_may_stand_by, runs[1:])]}
-    published.exclude(pk__in=kept).update(status=NightlyRun.Status.RETIRED)
-    with suppress(FileNotFoundError):
-        for name in default_storage.listdir("models")[1]:
-            if f"models/{name}" not in kept.values():
-                default_storage.delete(f"models/{name}")
+    _published().exclude(pk__in=kept).update(status=NightlyRun.Status.RETIRED)
+    model_files.keep_only(FOLDER, kept.values())
+    model_files.keep_only_copies(kept.values())
+
+
+def _published() -> QuerySet[NightlyRun]:
+    return NightlyRun.objects.filter(status=NightlyRun.Status.PUBLISHED)
 
 
 def _may_stand_by(run: NightlyRun) -> bool:
     """Not if it has learnt from a reader who has since been deleted."""
     try:
-        cohorts = _read(run.file.name, run.checksum).cohorts
-    except UNUSABLE:
+        cohorts = model_files.mapped(model_files.local_path(run.file.name), run.checksum).cohorts
+    except (*UNUSABLE, OutOfReachError):
         return False
     readers = table(Reader.objects.all(), "pk")
     return all(np.isin(cohort.readers.ids, readers).all() for cohort in cohorts)
 
 
-def _read(name: str, checksum: int) -> Version:
-    # Mapped, not read, so that every process on the machine shares one copy.
-    content = np.asarray(np.memmap(default_storage.path(name), mode="r"))
-    if zlib.crc32(content.data) != checksum:
-        raise ValueError("its file has changed since it was written")
-    version: Version = unpack(content)
+def _version(name: str, checksum: int) -> Version:
+    path = model_files.local_path(name)
+    return _open(path, checksum, path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=1)
+def _open(path: Path, checksum: int, changed_at: int) -> Version:
+    """`changed_at` has a file checked again if it is written to while it serves."""
+    if model_files.are_copied():
+        model_files.keep_only_copies(list(_published().values_list("file", flat=True)))
+    version: Version = model_files.mapped(path, checksum)
     return version
-
-
-_open = lru_cache(maxsize=1)(_read)

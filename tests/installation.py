@@ -2,11 +2,13 @@
 
 import os
 import re
+import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -14,6 +16,7 @@ from uuid import uuid4
 import psycopg
 import requests
 
+from handsell.processes import SITE
 from tests.factories import html
 
 ROOT = Path(__file__).parents[1]
@@ -24,18 +27,34 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=120, pause=0.2):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "It never happened"
-        time.sleep(0.2)
+        time.sleep(pause)
     return result
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @contextmanager
-def scratch_database():
-    """The address of an empty database of the kind that the suite runs on; "" for SQLite."""
-    url = os.environ.get("DATABASE_URL", "")
+def running(command, **options):
+    process = subprocess.Popen([*map(str, command)], start_new_session=True, **options)
+    try:
+        yield process
+    finally:
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+@contextmanager
+def scratch_database(url=None):
+    """The address of an empty database, by default where the suite's is; "" for SQLite."""
+    url = os.environ.get("DATABASE_URL", "") if url is None else url
     if not url.startswith("postgres"):
         yield ""
         return
@@ -71,6 +90,37 @@ class Installation:
         output, errors = process.communicate()
         assert process.returncode == 0, errors
         return output
+
+    def python(self, program):
+        return self.run("shell", "--no-imports", "-c", program)
+
+    def query(self, sql):
+        """Straight to its database, which is quicker than starting Django."""
+        url, file = self.environment["DATABASE_URL"], self.folder / "data/handsell.sqlite3"
+        with closing(psycopg.connect(url) if url else sqlite3.connect(file, 60)) as database:
+            cursor = database.execute(sql)
+            rows = cursor.fetchall() if cursor.description else []
+            database.commit()
+        return rows
+
+    @contextmanager
+    def module(self, *arguments, **environment):
+        """One of the processes that `serve` would start."""
+        with running(
+            [sys.executable, "-m", *arguments],
+            cwd=self.folder,
+            env=self.environment | {"PYTHONPATH": str(ROOT)} | environment,
+        ) as process:
+            yield process
+
+    @contextmanager
+    def website(self, printed="", **environment):
+        """The web server alone. `printed` has the logins, as a command showed them."""
+        port = free_port()
+        environment["WEB_CONCURRENCY"] = "1"
+        with self.module(*SITE, "--bind", f"127.0.0.1:{port}", **environment) as process:
+            wait_until(lambda: is_listening(port))
+            yield Site(f"http://127.0.0.1:{port}", process, printed)
 
     @contextmanager
     def serving(self, *options):

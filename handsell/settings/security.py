@@ -4,6 +4,7 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
+from pathlib import Path
 
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
@@ -11,8 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from handsell.settings.environment import DATA_DIR, SITE_URL, env, site
 
 
-def _stored_secret_key() -> str:
-    path = DATA_DIR / "secret-key"
+def _stored_secret_key(path: Path) -> str:
     if not path.exists():
         # Linking a finished file is atomic, so two first starts agree on one key.
         with tempfile.NamedTemporaryFile("w", dir=DATA_DIR) as draft, suppress(FileExistsError):
@@ -22,7 +22,9 @@ def _stored_secret_key() -> str:
     return path.read_text()
 
 
-SECRET_KEY = env.str("HANDSELL_SECRET_KEY", "") or _stored_secret_key()
+_given_key = env.str("HANDSELL_SECRET_KEY", "")
+SECRET_KEY_FILE = None if _given_key else DATA_DIR / "secret-key"
+SECRET_KEY = _stored_secret_key(SECRET_KEY_FILE) if SECRET_KEY_FILE else _given_key
 DEBUG = env.bool("HANDSELL_DEBUG", False)
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", *([site.hostname] if site.hostname else [])]

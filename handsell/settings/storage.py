@@ -1,6 +1,9 @@
 """The database, the cache and files."""
 
+from importlib.util import find_spec
 from typing import Any
+
+from django.core.exceptions import ImproperlyConfigured
 
 from handsell.settings.environment import DATA_DIR as DATA_DIR
 from handsell.settings.environment import env
@@ -18,6 +21,8 @@ if _database["ENGINE"].endswith("sqlite3"):
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
     }
+else:
+    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -32,3 +37,18 @@ CACHES = {
 
 # No URL serves this folder: views hand out its files, each after its own access check.
 MEDIA_ROOT = DATA_DIR / "files"
+
+if _bucket := env.str("HANDSELL_S3_BUCKET", ""):
+    if not find_spec("storages"):
+        raise ImproperlyConfigured('HANDSELL_S3_BUCKET needs the extra: pip install ".[s3]"')
+    STORAGES = {
+        "default": {
+            "BACKEND": "handsell.s3.Bucket",
+            "OPTIONS": {
+                "bucket_name": _bucket,
+                "endpoint_url": env.str("HANDSELL_S3_URL", "") or None,
+                "location": env.str("HANDSELL_S3_PREFIX", "").strip("/"),
+            },
+        },
+        "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    }

@@ -18,6 +18,11 @@ def find_books(query: Query) -> Results:
     return Results(_index.current(), query)
 
 
+def warm_up() -> None:
+    """Builds this process's index, which the first search would otherwise wait for."""
+    _index.current()
+
+
 def search_words(typed: str) -> str:
     """Whatever is typed or pasted can be searched for, up to the limit."""
     return " ".join(typed.replace("\0", " ").split())[:MAX_QUERY_LENGTH]

@@ -20,6 +20,8 @@ class Job(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_index=True)
     attempts = models.SmallIntegerField(default=0)
     lease_ends_at = models.DateTimeField(null=True, blank=True)
+    # The machine and process of the latest attempt.
+    worker = models.CharField(max_length=300, blank=True)
     percent = models.SmallIntegerField(default=0)
     stage = models.CharField(max_length=200, blank=True)
     error = models.TextField(blank=True)

@@ -1,44 +1,54 @@
 """Running a job, under a lease that shows it is still alive."""
 
+import os
+import socket
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from typing import Any
 
-from django.db import DatabaseError, connection
+from django.conf import settings
+from django.db import DatabaseError, OperationalError, connection
 from django.db.models import F
-from django.utils import timezone
+from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 
+from library.jobs import presence
 from library.jobs.models import Job
 
-LEASE = timedelta(seconds=60)
+LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
 MAX_ATTEMPTS = 3
+TRIES_TO_RECORD = 10
 
 
 @contextmanager
 def claim(job_id: int) -> Iterator[Job | None]:
     """The job, held for as long as the block runs, or None if it is not ours to run."""
     won = Job.objects.filter(pk=job_id, status=Job.Status.WAITING).update(
-        status=Job.Status.RUNNING, attempts=F("attempts") + 1, lease_ends_at=timezone.now() + LEASE
+        status=Job.Status.RUNNING,
+        attempts=F("attempts") + 1,
+        # By the database's clock, on which every machine agrees.
+        lease_ends_at=Now() + LEASE,
+        worker=f"{socket.gethostname()}:{os.getpid()}",
     )
     if not won:
         yield None
         return
-    job = Job.objects.get(pk=job_id)
-    # A later attempt owns the row once this one has lost its lease.
-    attempt = Job.objects.filter(pk=job_id, attempts=job.attempts)
-    finished = threading.Event()
-    threading.Thread(target=_renew_lease, args=(job_id, finished), daemon=True).start()
-    try:
-        yield job
-    except BaseException as error:
-        attempt.update(status=Job.Status.FAILED, error=str(error) or type(error).__name__)
-        raise
-    else:
-        attempt.update(status=Job.Status.DONE, percent=100)
-    finally:
-        finished.set()
+    with presence.shown(job_id):
+        job = Job.objects.get(pk=job_id)
+        finished = threading.Event()
+        threading.Thread(target=_renew_lease, args=(job_id, finished), daemon=True).start()
+        try:
+            yield job
+        except BaseException as error:
+            _record(job, status=Job.Status.FAILED, error=str(error) or type(error).__name__)
+            raise
+        else:
+            _record(job, status=Job.Status.DONE, percent=100)
+        finally:
+            finished.set()
 
 
 def run(job_id: int) -> None:
@@ -49,16 +59,35 @@ def run(job_id: int) -> None:
 
 def release_abandoned() -> None:
     """Jobs whose worker died wait again, unless they seem to be what kills it."""
-    abandoned = Job.objects.filter(status=Job.Status.RUNNING, lease_ends_at__lt=timezone.now())
-    abandoned.filter(attempts__gte=MAX_ATTEMPTS).update(
-        status=Job.Status.FAILED, error="The worker stopped each time it ran this job."
-    )
-    abandoned.update(status=Job.Status.WAITING)
+    overdue = Job.objects.filter(status=Job.Status.RUNNING, lease_ends_at__lt=Now())
+    for job_id, attempts in overdue.values_list("pk", "attempts"):
+        if presence.is_shown(job_id):
+            continue
+        abandoned = overdue.filter(pk=job_id, attempts=attempts)
+        if attempts < MAX_ATTEMPTS:
+            abandoned.update(status=Job.Status.WAITING)
+        else:
+            error = "The worker stopped each time it ran this job."
+            abandoned.update(status=Job.Status.FAILED, error=error)
+
+
+def _record(job: Job, **outcome: Any) -> None:
+    """Insists, since a job whose end goes unrecorded runs again."""
+    # A later attempt owns the row once this one has lost its lease.
+    attempt = Job.objects.filter(pk=job.pk, attempts=job.attempts)
+    for _ in range(TRIES_TO_RECORD - 1):
+        try:
+            attempt.update(**outcome)
+            return
+        except OperationalError:
+            connection.close()
+            time.sleep(1)
+    attempt.update(**outcome)
 
 
 def _renew_lease(job_id: int, finished: threading.Event) -> None:
     while not finished.wait(LEASE.total_seconds() / 6):
-        # The job's own long write may hold SQLite's lock; the next turn tries again.
+        # A long write may hold SQLite's lock; the next turn tries again.
         with suppress(DatabaseError):
-            Job.objects.filter(pk=job_id).update(lease_ends_at=timezone.now() + LEASE)
+            Job.objects.filter(pk=job_id).update(lease_ends_at=Now() + LEASE)
         connection.close()

@@ -135,3 +135,10 @@ def test_reviews_are_judged_in_the_background(db):
     good.refresh_from_db()
     bad.refresh_from_db()
     assert bad.sentiment < 0 < good.sentiment
+
+
+def test_a_night_that_keeps_failing_is_tried_three_times_a_day(db):
+    NightlyRun.objects.bulk_create([NightlyRun(status="failed"), NightlyRun(status="damaged")])
+    assert schedule.start_night_if_due()
+    NightlyRun.objects.create(status="failed")
+    assert schedule.start_night_if_due() is None

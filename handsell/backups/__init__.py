@@ -1,0 +1,1 @@
+"""The database and the files as one archive, which either kind of database can restore."""

@@ -1,0 +1,108 @@
+"""Packed files in Django's storage, and the copies that a machine keeps of those in a bucket."""
+
+import fcntl
+import shutil
+import tempfile
+import zlib
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage, default_storage
+
+from recommender.packing import pack, unpack
+
+
+class OutOfReachError(Exception):
+    """The bucket is away or the disk is full, which says nothing against the file itself."""
+
+
+def save(name: str, value: object) -> int:
+    """Gives the checksum. A failure leaves nothing behind, so a full disk has its room back."""
+    with tempfile.TemporaryFile(dir=settings.DATA_DIR) as file:
+        pack(value, file)
+        file.flush()
+        checksum = zlib.crc32(np.memmap(file, mode="r").data)
+        try:
+            default_storage.save(name, File(file))
+        except OSError:
+            default_storage.delete(name)
+            raise
+    return checksum
+
+
+def read_once(name: str) -> Any:
+    """With arrays of its own, which may be written to."""
+    with default_storage.open(name) as file:
+        content = np.empty(file.size, np.uint8)
+        done = 0
+        for chunk in file.chunks(2**22):
+            content[done : done + len(chunk)] = np.frombuffer(chunk, np.uint8)
+            done += len(chunk)
+    return unpack(content)
+
+
+def are_copied() -> bool:
+    return not isinstance(default_storage, FileSystemStorage)
+
+
+def local_path(name: str) -> Path:
+    """The file itself, or this machine's copy of it."""
+    if not are_copied():
+        return Path(default_storage.path(name))
+    copy = _copies() / Path(name).name
+    if not copy.exists():
+        _fetch(name, copy)
+    return copy
+
+
+def mapped(path: Path, checksum: int) -> Any:
+    """Mapped, not read, so that every process on the machine shares one copy."""
+    content = np.asarray(np.memmap(path, mode="r"))
+    if zlib.crc32(content.data) != checksum:
+        raise ValueError("its file has changed since it was written")
+    return unpack(content)
+
+
+def keep_only(folder: str, names: Collection[str] = ()) -> None:
+    with suppress(FileNotFoundError):
+        for name in default_storage.listdir(folder)[1]:
+            if f"{folder}/{name}" not in names:
+                default_storage.delete(f"{folder}/{name}")
+
+
+def keep_only_copies(names: Collection[str]) -> None:
+    kept = {Path(name).name for name in names}
+    for copy in _copies().glob("*.model"):
+        if copy.name not in kept:
+            copy.unlink(missing_ok=True)
+
+
+def _fetch(name: str, copy: Path) -> None:
+    draft = copy.with_name("draft")
+    try:
+        copy.parent.mkdir(exist_ok=True)
+        with copy.with_name("lock").open("w") as lock:
+            # One process fetches, and the others find its copy.
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if copy.exists():
+                return
+            try:
+                with default_storage.open(name) as source, draft.open("wb") as target:
+                    shutil.copyfileobj(source, target)
+                draft.replace(copy)
+            finally:
+                draft.unlink(missing_ok=True)
+    except FileNotFoundError:
+        raise
+    # Each kind of storage has errors of its own.
+    except Exception as error:
+        raise OutOfReachError(error) from error
+
+
+def _copies() -> Path:
+    return Path(settings.DATA_DIR, "model-copies")
