@@ -46,7 +46,11 @@ def refresh_rating_totals(book_ids: Iterable[int]) -> None:
     """Call after writing or deleting ratings in bulk."""
     ratings = Rating.objects.filter(book=OuterRef("pk")).values("book")
     for batch in batches(book_ids):
-        Book.objects.filter(pk__in=batch).update(
-            rating_count=Coalesce(Subquery(ratings.annotate(n=Count("*")).values("n")), 0),
-            rating_mean=Subquery(ratings.annotate(mean=Avg("stars")).values("mean")),
-        )
+        books = Book.objects.filter(pk__in=batch)
+        with transaction.atomic(savepoint=False):
+            # On PostgreSQL, an update that waited for another would count without its rating.
+            list(books.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+            books.update(
+                rating_count=Coalesce(Subquery(ratings.annotate(n=Count("*")).values("n")), 0),
+                rating_mean=Subquery(ratings.annotate(mean=Avg("stars")).values("mean")),
+            )
