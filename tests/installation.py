@@ -15,9 +15,9 @@ from uuid import uuid4
 
 import psycopg
 import requests
+from bs4 import BeautifulSoup
 
 from handsell.processes import SITE
-from tests.factories import html
 
 ROOT = Path(__file__).parents[1]
 
@@ -158,4 +158,4 @@ class Site:
         self.session.cookies.clear()
         self.get("/accounts/login/")
         response = self.post("/accounts/login/", login=username, password=self.passwords[username])
-        assert html(response).find("a", string="For you")
+        assert BeautifulSoup(response.content, "lxml").find("a", string="For you")

@@ -124,7 +124,7 @@ def test_of_two_nights_that_start_together_one_runs(library):
 def test_without_redis_readers_carry_on_and_jobs_wait_for_it(library, redis):
     site, last = library.site, library.newest()
     book, edition = library.query(
-        "SELECT book_id, id FROM catalog_edition WHERE format = 'paperback' AND price > 0"
+        "SELECT book_id, id FROM catalog_edition WHERE format != 'ebook' AND price > 0"
     )[0]
     paid = "SELECT count(*) FROM shop_order WHERE status = 'paid'"
     [(paid_before,)] = library.query(paid)
@@ -211,9 +211,10 @@ def test_a_job_that_cannot_renew_its_lease_is_left_alone_until_its_process_ends(
     )
     sweep = "from library.jobs import runner; runner.release_abandoned()"
     pipes = dict.fromkeys(["stdin", "stdout"], subprocess.PIPE)
-    with library.start("shell", "--no-imports", "-c", program, **pipes) as job:
+    seldom_renews = library.environment | {"HANDSELL_JOB_LEASE_SECONDS": "3600"}
+    holder = Installation(library.folder, **seldom_renews)
+    with holder.start("shell", "--no-imports", "-c", program, **pipes) as job:
         job.stdout.readline()
-        job.send_signal(signal.SIGSTOP)
         library.query("UPDATE jobs_job SET lease_ends_at = '2000-01-01 00:00:00'")
         library.python(sweep)
         while_alive = library.query("SELECT status FROM jobs_job")
