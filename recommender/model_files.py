@@ -5,7 +5,6 @@ import shutil
 import tempfile
 import zlib
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -68,11 +67,11 @@ def mapped(path: Path, checksum: int) -> Any:
     return unpack(content)
 
 
-def keep_only(folder: str, names: Collection[str] = ()) -> None:
-    with suppress(FileNotFoundError):
-        for name in default_storage.listdir(folder)[1]:
-            if f"{folder}/{name}" not in names:
-                default_storage.delete(f"{folder}/{name}")
+def names_in(folder: str) -> list[str]:
+    try:
+        return [f"{folder}/{name}" for name in default_storage.listdir(folder)[1]]
+    except FileNotFoundError:
+        return []
 
 
 def keep_only_copies(names: Collection[str]) -> None:

@@ -6,13 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from django.conf import settings as site_settings
 from django.utils import timezone
 
 from library.jobs.models import Job
 from library.reading.models import Review
-from recommender import review_sentiment, store, training
+from recommender import review_sentiment, spreading, store, training
 from recommender.engine import hybrid, sentiment_learning
 from recommender.engine.data import MIN_READERS
+from recommender.engine.parts import Runner, one_by_one
 from recommender.loading import histories
 from recommender.loading.books import load_catalogue
 from recommender.models import NightlyRun
@@ -29,7 +31,11 @@ WARNINGS = {
 Watcher = Callable[[float, str], object]
 
 
-def run_night(job: Job, watcher: Watcher | None = None) -> NightlyRun:
+def run_in_worker(job: Job) -> None:
+    run_night(job, parts=spreading.among_workers if site_settings.SPREAD_NIGHT else one_by_one)
+
+
+def run_night(job: Job, watcher: Watcher | None = None, parts: Runner = one_by_one) -> NightlyRun:
     """Call through `recommender.schedule`, whose job makes sure that only one night runs."""
     NightlyRun.objects.filter(status=NightlyRun.Status.RUNNING).update(
         status=NightlyRun.Status.FAILED, message="The worker stopped before the run had ended."
@@ -37,7 +43,8 @@ def run_night(job: Job, watcher: Watcher | None = None) -> NightlyRun:
     run = NightlyRun.objects.create()
     stopwatch = _Stopwatch(run, [job.report, *filter(None, [watcher])])
     try:
-        version = _learn(run, stopwatch.begin)
+        spreading.tidy()
+        version = _learn(run, stopwatch.begin, parts)
         stopwatch.begin("publish")
         store.publish(run, version)
     except BaseException as error:
@@ -51,7 +58,7 @@ def run_night(job: Job, watcher: Watcher | None = None) -> NightlyRun:
     return run
 
 
-def _learn(run: NightlyRun, begin: Callable[[str], None]) -> Version:
+def _learn(run: NightlyRun, begin: Callable[[str], None], parts: Runner) -> Version:
     begin("reviews")
     sentiment = sentiment_learning.fit(*review_sentiment.starred_reviews())
     reviews = (
@@ -71,7 +78,7 @@ def _learn(run: NightlyRun, begin: Callable[[str], None]) -> Version:
     # The largest array of the night, and no longer needed.
     del events
 
-    model = hybrid.fit(data, settings, _last_gain(), begin)
+    model = hybrid.fit(data, settings, _last_gain(), begin, parts)
     cohorts = [Cohort(False, readers, model)]
     if made_up:
         begin("simulated readers")

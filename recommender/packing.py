@@ -5,6 +5,7 @@ The file holds the arrays' bytes, then a JSON outline of the model, then that ou
 
 import dataclasses
 import json
+from collections.abc import Mapping
 from typing import IO, Any
 
 import numpy as np
@@ -43,6 +44,8 @@ def _outline(value: Any, file: IO[bytes]) -> Any:
         return {"dataclass": [f"{type(value).__module__}.{type(value).__name__}", fields]}
     if isinstance(value, tuple):
         return {"tuple": [_outline(item, file) for item in value]}
+    if isinstance(value, Mapping):
+        return {"mapping": _outline(tuple(value.items()), file)}
     return {"plain": value.item() if isinstance(value, np.generic) else value}
 
 
@@ -57,6 +60,8 @@ def _build(outline: Any, content: NDArray[np.uint8]) -> Any:
             return import_string(name)(**values)
         case {"tuple": items}:
             return tuple(_build(item, content) for item in items)
+        case {"mapping": items}:
+            return dict(_build(items, content))
         case {"plain": value}:
             return value
     raise ValueError("The file holds something that is no part of a model")

@@ -11,7 +11,7 @@ from library.jobs.models import Job
 from recommender.models import NightlyRun
 
 # By name: the night's libraries are large, and only the worker should load them.
-NIGHT = "recommender.night.run_night"
+NIGHT = "recommender.night.run_in_worker"
 KEY = "night"
 MISHAPS_A_DAY = 3
 

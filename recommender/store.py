@@ -7,6 +7,7 @@ from pathlib import Path
 from uuid import uuid4
 
 import numpy as np
+from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -59,7 +60,8 @@ def prune() -> None:
     runs = list(_published()[:2])
     kept = {run.pk: run.file.name for run in [*runs[:1], *filter(_may_stand_by, runs[1:])]}
     _published().exclude(pk__in=kept).update(status=NightlyRun.Status.RETIRED)
-    model_files.keep_only(FOLDER, kept.values())
+    for name in set(model_files.names_in(FOLDER)) - set(kept.values()):
+        default_storage.delete(name)
     model_files.keep_only_copies(kept.values())
 
 

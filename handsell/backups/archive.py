@@ -9,12 +9,12 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils.crypto import salted_hmac
 
+from recommender import spreading
+
 MANIFEST = "manifest.json"
 SECRET_KEY = "secret-key"
 TABLES = "tables/"
 FILES = "files/"
-# What the parts of a running night pass to each other.
-SCRATCH_FOLDER = "night"
 
 
 class BackupError(Exception):
@@ -58,5 +58,6 @@ def stored_files(folder: str = "") -> Iterator[str]:
         # A bucket lists the marker of a folder as a file named ".".
         yield from (folder + name for name in names if name != ".")
         for inner in folders:
-            if folder + inner != SCRATCH_FOLDER:
+            # What the parts of a running night pass to each other is of no use later.
+            if folder + inner != spreading.FOLDER:
                 yield from stored_files(f"{folder}{inner}/")

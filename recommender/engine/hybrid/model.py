@@ -9,6 +9,7 @@ from recommender.engine.data import Flags, Floats
 from recommender.engine.hybrid import house_rules, likeness, signals, training
 from recommender.engine.hybrid.settings import Settings
 from recommender.engine.hybrid.signals import Data, Progress
+from recommender.engine.parts import Runner, one_by_one
 
 DEFAULTS = Settings()
 # In order. "examples" and "ranker" are skipped where there is nothing to learn.
@@ -42,17 +43,21 @@ def fit(
     settings: Settings = DEFAULTS,
     last_gain: float | None = None,
     progress: Progress = lambda stage: None,
+    run: Runner = one_by_one,
 ) -> Model:
-    """`last_gain` is the serving version's `validation.gain`. `progress` hears each stage begin."""
+    """`last_gain` is the serving version's `validation.gain`. `progress` hears each stage begin.
+
+    `run` does the independent parts. The model is the same wherever it does them.
+    """
     progress("catalogue")
     alike, books = likeness.fit(data.catalogue), house_rules.Books.of(data.catalogue)
     progress("rehearsal")
-    rehearsal = training.Rehearsal(data, alike, books, settings)
+    rehearsal = training.Rehearsal(data, alike, books, settings, run)
     star_weights = rehearsal.star_weights()
     trees, validation = training.train(rehearsal, last_gain, progress)
     # Its signals take as much memory as those that are about to be fitted.
     del rehearsal
-    fitted = signals.fit(data, alike, settings, progress)
+    fitted = signals.fit(data, alike, settings, run, progress)
     rows = data.interactions
     readings = rows.matrix(rows.liked + np.float32(1)).astype(np.int8).T.tocsr()
     baskets = int(np.count_nonzero(np.bincount(rows.reader[rows.liked])))

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from recommender.engine import context, popular, rules, slope_one
 from recommender.engine.data import Catalogue, Floats, Interactions, Profiles
 from recommender.engine.hybrid import likeness, links, standing
 from recommender.engine.hybrid.relations import Relation
 from recommender.engine.hybrid.settings import Settings
+from recommender.engine.parts import Runner
 from recommender.engine.rule_mining import Blocked
 
 Progress = Callable[[str], object]
@@ -53,24 +55,36 @@ class Signals:
 
 
 def fit(
-    data: Data, books: likeness.Model, settings: Settings, progress: Progress = lambda stage: None
+    data: Data,
+    books: likeness.Model,
+    settings: Settings,
+    run: Runner,
+    progress: Progress = lambda stage: None,
 ) -> Signals:
-    interactions = data.interactions
+    interactions, profiles, blocked = data.interactions, data.profiles, tuple(data.blocked)
     progress("rules")
-    mined = rules.fit(interactions, settings.rules, data.blocked)
-    progress("slope-one")
-    near = slope_one.fit(interactions, data.profiles, settings.slope_one)
-    progress("context")
-    circles = context.fit(
-        interactions, data.profiles, data.catalogue, data.activity, settings.context
+    fitted = run(
+        [
+            partial(rules.fit, interactions, settings.rules, blocked),
+            partial(slope_one.fit, interactions, profiles, settings.slope_one),
+            partial(
+                context.fit, interactions, profiles, data.catalogue, data.activity, settings.context
+            ),
+            partial(links.fit, interactions, settings, blocked),
+        ]
     )
+    mined = next(fitted)
+    progress("slope-one")
+    near = next(fitted)
+    progress("context")
+    circles = next(fitted)
     progress("links")
     return Signals(
         popular.fit(interactions),
         mined,
         near,
         circles,
-        links.fit(interactions, settings, data.blocked),
+        next(fitted),
         books,
         standing.fit(interactions, books, near.bias.book),
         context.terms(circles, context.Reader.of())["circle"],

@@ -1,18 +1,19 @@
 """Rehearsing on the past: hide everybody's latest books, learn to find them, and check."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from recommender.engine import context, measures, popular, split
-from recommender.engine.data import Floats, History, Interactions, Ints, Profiles, best
-from recommender.engine.hybrid import blend, house_rules, likeness, ranker, signals, stars
-from recommender.engine.hybrid.features import Taste
+from recommender.engine.data import Floats, Interactions, Ints, best
+from recommender.engine.hybrid import house_rules, likeness, ranker, signals, stars
+from recommender.engine.hybrid.examples import Examiner, Question, examine
 from recommender.engine.hybrid.settings import Settings
 from recommender.engine.hybrid.signals import Data, Progress
 from recommender.engine.measures import Doubles
+from recommender.engine.parts import Runner, one_by_one
 
 Outcome = Literal[
     "ranker", "switched off", "too little history", "below the blend", "below the last"
@@ -50,9 +51,14 @@ class Rehearsal:
     """The signals as they would be without the last fifth of each history."""
 
     def __init__(
-        self, data: Data, alike: likeness.Model, books: house_rules.Books, settings: Settings
+        self,
+        data: Data,
+        alike: likeness.Model,
+        books: house_rules.Books,
+        settings: Settings,
+        run: Runner = one_by_one,
     ) -> None:
-        self.data, self.books, self.settings = data, books, settings
+        self.data, self.books, self.settings, self.run = data, books, settings, run
         self.past, self.future = split.hold_out(data.interactions, seed=settings.seed)
         # Reviews, wishes and views have no place in time here, and would give the future away.
         blank = context.Activity.empty(self.past.n_readers, *data.catalogue.genres.shape)
@@ -60,7 +66,7 @@ class Rehearsal:
             blank, places=data.activity.places, genre_table=data.activity.genre_table
         )
         earlier = replace(data, interactions=self.past, activity=activity)
-        self.signals = signals.fit(earlier, alike, settings)
+        self.signals = signals.fit(earlier, alike, settings, run)
         readers = measures.judged_readers(self.future)
         readers = readers[np.diff(self.past.starts)[readers] > 0]
         # One draw per reader, so that much the same readers judge every night's ranker.
@@ -73,24 +79,22 @@ class Rehearsal:
         raters = np.random.default_rng(self.settings.seed).permutation(raters)[:STAR_READERS]
         return stars.fit(self.signals, self.past, self.future, raters)
 
-    def example(self, reader: int, history: History, unknown: Ints) -> ranker.Example:
-        """`unknown` books were read, but are kept out of both the history and the candidates."""
-        profile = _profile(self.data.profiles, reader)
-        place = self.data.activity.places.get(int(profile.city[0]))
-        taste = Taste(self.signals, context.Reader.of(history, profile, place))
-        allowed = house_rules.allowed(
-            self.books, history.book, house_rules.Limits(excluded=unknown)
+    def examples(self, questions: Iterable[Question]) -> list[ranker.Example]:
+        examiner = Examiner(
+            self.signals,
+            self.books,
+            self.data.profiles,
+            self.data.activity.places,
+            self.future,
+            self.settings.candidates,
         )
-        books = blend.candidates(taste, blend.everywhere(taste), allowed, self.settings.candidates)
-        features = taste.features(books, taste.pairs(books), taste.everything)
-        future = self.future.history(reader)
-        return ranker.Example(reader, books, features, np.isin(books, future.book[future.liked]))
+        return examine(examiner, list(questions), self.run)
 
-    def trial(self, reader: int) -> ranker.Example:
+    def trial(self, reader: int) -> Question:
         past = self.past.history(reader)
-        return self.example(reader, past, past.book[:0])
+        return Question(reader, past, past.book[:0])
 
-    def lessons(self, readers: Ints) -> Iterator[ranker.Example]:
+    def lessons(self, readers: Ints) -> Iterator[Question]:
         chance = np.random.default_rng(self.settings.seed)
         for turn, reader in enumerate(readers.tolist()):
             yield self.trial(reader)
@@ -100,13 +104,13 @@ class Rehearsal:
                 # Some begin with what they have just read, some with old favourites.
                 picks = (liked if chance.random() < 0.5 else chance.permutation(liked))[-few:]
                 history = past.where(np.isin(np.arange(len(past.book)), picks))
-                yield self.example(reader, history, past.book)
+                yield Question(reader, history, past.book)
             # A library that is short of teachers asks some again, halfway through the hidden part.
             later = (len(past.book) + len(whole.book)) // 2
             spare = turn < self.settings.training_readers - len(readers)
             if spare and whole.ordered and later > len(past.book):
                 history = whole.where(np.arange(len(whole.book)) < later)
-                yield self.example(reader, history, past.book[:0])
+                yield Question(reader, history, past.book[:0])
 
     def ndcg(self, lists: measures.Lists) -> Doubles:
         judged: Interactions = self.future.where(np.isin(self.future.reader, list(lists)))
@@ -138,7 +142,7 @@ def train(
         return "", Validation("too little history", 0, 0.0, 0.0, 0.0)
 
     progress("examples")
-    trials = [rehearsal.trial(reader) for reader in judges.tolist()]
+    trials = rehearsal.examples(map(rehearsal.trial, judges.tolist()))
     baseline = rehearsal.ndcg({reader: rehearsal.most_liked(reader) for reader in judges.tolist()})
     fixed = rehearsal.ndcg(rehearsal.ranked("", trials))
     result = Validation(
@@ -146,7 +150,8 @@ def train(
     )
     if not settings.use_ranker:
         return "", result
-    lessons = [example for example in rehearsal.lessons(teachers) if example.liked.any()]
+    lessons = rehearsal.examples(rehearsal.lessons(teachers))
+    lessons = [example for example in lessons if example.liked.any()]
     if len({example.reader for example in lessons}) < max(1, settings.min_training_readers):
         return "", replace(result, outcome="too little history")
 
@@ -167,9 +172,3 @@ def verdict(learnt: Doubles, fixed: Doubles, baseline: Doubles, last_gain: float
         if gaps.mean() + 2 * gaps.std() / np.sqrt(len(gaps)) < 0:
             return "below the last"
     return "ranker"
-
-
-def _profile(profiles: Profiles, reader: int) -> Profiles:
-    return Profiles(
-        **{name: values[reader : reader + 1] for name, values in vars(profiles).items()}
-    )

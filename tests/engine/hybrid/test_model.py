@@ -103,7 +103,8 @@ def test_the_rehearsals_features_know_nothing_of_the_hidden_books():
     def features(rows):
         books = town().catalogue
         parts = (likeness.fit(books), house_rules.Books.of(books), SETTINGS)
-        return training.Rehearsal(replace(town(), interactions=rows), *parts).trial(7).features
+        rehearsal = training.Rehearsal(replace(town(), interactions=rows), *parts)
+        return rehearsal.examples([rehearsal.trial(7)])[0].features
 
     rows = town().interactions
     last = np.isin(np.arange(len(rows.book)), rows.starts[1:] - 1)

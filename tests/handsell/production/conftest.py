@@ -77,6 +77,9 @@ def bucket():
                 item["Key"] for item in client.list_objects(Bucket="library").get("Contents", [])
             ]
 
+        def read(name):
+            return client.get_object(Bucket="library", Key=name)["Body"].read()
+
         environment = {
             "HANDSELL_S3_BUCKET": "library",
             "HANDSELL_S3_URL": url,
@@ -86,4 +89,4 @@ def bucket():
             "AWS_EC2_METADATA_DISABLED": "true",
             "no_proxy": "127.0.0.1",
         }
-        yield SimpleNamespace(environment=environment, names=names, server=server)
+        yield SimpleNamespace(environment=environment, names=names, read=read, server=server)

@@ -17,6 +17,7 @@ from django.db import connection
 from handsell.backups import tables, writing
 from library.reading.ratings import rate
 from tests.belongings import furnish
+from tests.epubs import epub, shelve
 from tests.factories import make_book, make_member, text
 from tests.installation import Installation
 
@@ -221,6 +222,8 @@ def test_a_library_moves_to_the_other_database_and_a_bucket_and_back(
     member, night, move_house, tmp_path, postgres, bucket
 ):
     night()
+    file = epub()
+    ebook = shelve(file)
     before = everything()
     call_command("backup", tmp_path / "there.zip")
     url = postgres if connection.vendor == "sqlite" else ""
@@ -230,6 +233,8 @@ def test_a_library_moves_to_the_other_database_and_a_bucket_and_back(
     with other.website() as site:
         assert "Dune" in text(site.get("/books/?q=dune"))
         assert site.get(f"/covers/{member.ratings.get().book_id}/").content == bytes(range(256))
+        assert "Once." in site.get(f"/read/{ebook.pk}/1/").text
+        assert site.get(f"/download/{ebook.pk}/").content == file
     other.run("backup", "back.zip")
 
     move_house("new")

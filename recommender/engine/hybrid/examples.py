@@ -1,0 +1,69 @@
+"""What the ranker learns from and is judged on, worked out in shards of readers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from recommender.engine import context
+from recommender.engine.data import History, Interactions, Ints, Profiles
+from recommender.engine.hybrid import blend, house_rules, ranker
+from recommender.engine.hybrid.features import Taste
+from recommender.engine.hybrid.signals import Signals
+from recommender.engine.parts import Runner
+
+QUESTIONS_A_SHARD = 400
+
+
+@dataclass(frozen=True)
+class Question:
+    """What did a reader with this history go on to like?"""
+
+    reader: int
+    history: History
+    # Read, but kept out of both the history and the candidates.
+    unknown: Ints
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """All that a shard needs beside its questions."""
+
+    signals: Signals
+    books: house_rules.Books
+    profiles: Profiles
+    places: Mapping[int, context.Place]
+    future: Interactions
+    candidates: int
+
+    def example(self, question: Question) -> ranker.Example:
+        reader, history = question.reader, question.history
+        profile = _profile(self.profiles, reader)
+        place = self.places.get(int(profile.city[0]))
+        taste = Taste(self.signals, context.Reader.of(history, profile, place))
+        limits = house_rules.Limits(excluded=question.unknown)
+        allowed = house_rules.allowed(self.books, history.book, limits)
+        books = blend.candidates(taste, blend.everywhere(taste), allowed, self.candidates)
+        features = taste.features(books, taste.pairs(books), taste.everything)
+        future = self.future.history(reader)
+        return ranker.Example(reader, books, features, np.isin(books, future.book[future.liked]))
+
+
+def examine(examiner: Examiner, questions: Sequence[Question], run: Runner) -> list[ranker.Example]:
+    shards = [
+        partial(answer, examiner, tuple(questions[start : start + QUESTIONS_A_SHARD]))
+        for start in range(0, len(questions), QUESTIONS_A_SHARD)
+    ]
+    return list(chain.from_iterable(run(shards)))
+
+
+def answer(examiner: Examiner, questions: Sequence[Question]) -> tuple[ranker.Example, ...]:
+    return tuple(map(examiner.example, questions))
+
+
+def _profile(profiles: Profiles, reader: int) -> Profiles:
+    return Profiles(
+        **{name: values[reader : reader + 1] for name, values in vars(profiles).items()}
+    )

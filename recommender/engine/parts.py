@@ -1,0 +1,13 @@
+"""Work that falls into independent parts, which the caller may run anywhere."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+# Gives each call's result, in order. A call is a module's function with positional arguments.
+# Arguments and results are arrays, dataclasses, tuples, mappings and plain values.
+Runner = Callable[[Sequence["partial[Any]"]], Iterator[Any]]
+
+
+def one_by_one(calls: Sequence["partial[Any]"]) -> Iterator[Any]:
+    return (call() for call in calls)

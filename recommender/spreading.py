@@ -1,0 +1,83 @@
+"""Sharing the night's independent parts among the workers, as jobs that pass files."""
+
+import time
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+from uuid import uuid4
+
+from django.core.files.storage import default_storage
+from django.utils.module_loading import import_string
+
+from library.jobs import queue, runner
+from library.jobs.models import Job
+from recommender import model_files
+
+FOLDER = "night"
+# Begins the key of every part's job, and the name of every file.
+PART = "part-"
+SECONDS_BETWEEN_LOOKS = 0.2
+
+
+def among_workers(calls: Sequence["partial[Any]"]) -> Iterator[Any]:
+    """A `Runner`. It takes the parts that nobody else has, so one worker alone is enough."""
+    prefix = f"{PART}{uuid4().hex}-"
+    # An argument that several parts share is stored once.
+    arguments = {id(value): value for call in calls for value in call.args}
+    names = {key: f"{FOLDER}/{prefix}argument-{key}" for key in arguments}
+    results: dict[int, Any] = {}
+    try:
+        for key, value in arguments.items():
+            model_files.save(names[key], value)
+        parts = {
+            queue.enqueue(
+                run_part,
+                key=f"{prefix}{number}",
+                name=f"{call.func.__module__}.{call.func.__name__}",
+                files=[names[id(value)] for value in call.args],
+            ).pk: call
+            for number, call in enumerate(calls)
+        }
+        while len(results) < len(parts):
+            _advance(parts, results)
+    finally:
+        tidy(prefix)
+    return (results[pk] for pk in parts)
+
+
+def run_part(job: Job, name: str, files: list[str]) -> None:
+    result = import_string(name)(*map(model_files.read_once, files))
+    model_files.save(_result_name(job), result)
+
+
+def tidy(prefix: str = PART) -> None:
+    """By default every part, which clears up after a night that was killed."""
+    Job.objects.filter(key__startswith=prefix, status__in=Job.UNFINISHED).delete()
+    for name in model_files.names_in(FOLDER):
+        if name.startswith(f"{FOLDER}/{prefix}"):
+            default_storage.delete(name)
+
+
+def _advance(parts: dict[int, "partial[Any]"], results: dict[int, Any]) -> None:
+    runner.release_abandoned()
+    jobs = list(Job.objects.filter(pk__in=parts.keys() - results.keys()).order_by("pk"))
+    if len(jobs) + len(results) < len(parts):
+        raise RuntimeError("Another night has taken this one's place.")
+    for job in jobs:
+        if job.status == Job.Status.FAILED:
+            raise RuntimeError(f"{job.arguments['name']} failed on {job.worker}: {job.error}")
+        if job.status == Job.Status.DONE:
+            results[job.pk] = model_files.read_once(_result_name(job))
+    # From the end, since the other workers begin at the start.
+    waiting = [job.pk for job in jobs if job.status == Job.Status.WAITING]
+    if waiting:
+        with runner.claim(waiting[-1]) as ours:
+            if ours:
+                results[ours.pk] = parts[ours.pk]()
+    elif len(results) < len(parts):
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+
+
+def _result_name(job: Job) -> str:
+    """By attempt, so that half a file from a worker that died is never read."""
+    return f"{FOLDER}/{job.key}-result-{job.attempts}"
