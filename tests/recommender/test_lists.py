@@ -213,6 +213,20 @@ def test_the_book_page_shows_expected_stars_and_what_else_was_loved(client, read
     assert "We expect" not in text(client.get(books.dune.get_absolute_url()))
 
 
+@pytest.mark.parametrize(("real_raters", "is_shown"), [(1, False), (5, True)])
+def test_simulated_ratings_do_not_make_up_the_five_behind_expected_stars(
+    client, reader, night, real_raters, is_shown
+):
+    book = make_book()
+    make_readers(6, {book: 5}, kind=Reader.Kind.SIMULATED)
+    make_readers(real_raters, {book: 1})
+    make_readers(training.ENOUGH_REAL_READERS, {make_book(): 4})
+    for _ in range(3):
+        rate(reader, make_book(), 4)
+    night()
+    assert ("We expect" in text(client.get(book.get_absolute_url()))) == is_shown
+
+
 def test_fifteen_books_take_no_more_queries_than_one(client, reader, night):
     counts = []
     for how_many in (1, 14):

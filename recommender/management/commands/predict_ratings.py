@@ -34,7 +34,7 @@ class Command(BaseCommand):
         predicted = {}
         for reader, books in books_of.items():
             seen = Seen(Live.of(Reader.objects.get(pk=reader)), version.index)
-            found = stars.predict(version, seen, books, strategy).tolist()
+            found = stars.predict(version.cohorts[-1], seen, books, strategy).tolist()
             predicted.update(
                 {(reader, book): value for book, value in zip(books, found, strict=True)}
             )
