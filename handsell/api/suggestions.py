@@ -76,7 +76,7 @@ def _filled(row: rows.Row | None) -> list[rows.Row]:
 
 
 class SuggestedRows(Listing):
-    """“Next in your series” and “Because you loved…”."""
+    """“Next in your series”, “Because you loved…” and “Well reviewed”."""
 
     serializer_class = RowSerializer
 

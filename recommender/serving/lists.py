@@ -93,6 +93,13 @@ class Suggester:
         if self.version and len(self.version.index.books):
             shelves = shelves.filter(pk__gt=self.version.index.books.id(-1))
         suitable = shelves.filter(Q(series_start=None) | Q(series_end__lte=1))
+        less = live.reader.steers
+        suitable = suitable.exclude(
+            authors__in=less.filter(kind=Steer.Kind.LESS_AUTHOR).values("author")
+        )
+        suitable = suitable.exclude(
+            genres__in=less.filter(kind=Steer.Kind.LESS_GENRE).values("genre")
+        )
         if live.taste.languages:
             suitable = suitable.filter(language__in=["", *live.taste.languages])
 

@@ -1,5 +1,6 @@
 """Short rows of books, whose heading is their reason."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,8 +9,8 @@ from django.utils.translation import gettext as _
 from library.catalog.models import Book
 from library.lending.availability import available_now
 from recommender import store
-from recommender.engine import context, rules
-from recommender.engine.data import Flags, Floats, History, Ints, best
+from recommender.engine import context, hybrid, rules
+from recommender.engine.data import MIN_READERS, Flags, Floats, History, Ints, best
 from recommender.engine.hybrid import house_rules
 from recommender.models import BookFlag
 from recommender.serving.lists import Suggester
@@ -31,12 +32,14 @@ class Row:
 
 
 def reader_rows(suggester: Suggester, shown: list[Book]) -> list[Row]:
-    """Under the house rules. The rows of loved books leave out those already `shown`."""
+    """Under the house rules. All rows but the first leave out the books already `shown`."""
     version, seen = suggester.version, suggester.seen
     if not version or not seen:
         return []
     catalogue, history = version.cohorts[0].model.books, seen.history
     allowed = house_rules.allowed(catalogue, history.book, seen.limits(suggester.barred))
+    # A row has no lower places for what the reader asked to see less of.
+    allowed &= seen.steering.penalties(version.cohorts[0].model) == 0
     sequels = _next_volumes(catalogue, history, seen.finished, allowed)
     rows = [Row(_("Next in your series"), _books(version, sequels))]
 
@@ -48,6 +51,8 @@ def reader_rows(suggester: Suggester, shown: list[Book]) -> list[Row]:
             for mine in _books(version, np.array([loved])):
                 heading = _("Because you loved ‘%(title)s’") % {"title": mine.title}
                 rows.append(Row(labelled(heading, is_simulated), _books(version, numbers)))
+    numbers, is_simulated = _first_with_any(version, allowed, _review_weights)
+    rows.append(Row(labelled(_("Well reviewed"), is_simulated), _books(version, numbers)))
     return [row for row in rows if row.books]
 
 
@@ -101,9 +106,23 @@ def _next_volumes(
 
 
 def _loved_with(version: Version, book: int, allowed: Flags) -> tuple[Ints, bool]:
-    """By the real readers' rules if they have any for the book, and whether simulated ones'."""
+    return _first_with_any(
+        version, allowed, lambda model: rules.score(model.signals.rules, _only(book))
+    )
+
+
+def _review_weights(model: hybrid.Model) -> Floats:
+    """For books with five favourable reviews, and fewer against than for."""
+    reviews = model.signals.context.reviews
+    return np.where(reviews.positive >= MIN_READERS, reviews.weight, 0)
+
+
+def _first_with_any(
+    version: Version, allowed: Flags, score: Callable[[hybrid.Model], Floats]
+) -> tuple[Ints, bool]:
+    """The real readers' row if they make one, and whether it is the simulated ones' instead."""
     for cohort in version.cohorts:
-        scores = rules.score(cohort.model.signals.rules, _only(book)) * allowed
+        scores = score(cohort.model) * allowed
         found = house_rules.varied(cohort.model.books, best(scores, 5 * ROW_LENGTH), ROW_LENGTH)
         if len(found):
             return found, cohort.is_simulated

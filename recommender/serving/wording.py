@@ -189,16 +189,9 @@ class Wording:
             "positive": self._count(evidence.positive),
             "negative": self._count(evidence.negative),
         }
-        return [
-            *(
-                [_("%(ratings)s readers gave it %(stars)s stars on average") % facts]
-                * bool(evidence.mean_stars)
-            ),
-            *(
-                [_("Well reviewed: %(positive)s for, %(negative)s against") % facts]
-                * bool(evidence.positive)
-            ),
-        ]
+        reviewed = _("Well reviewed: %(positive)s for, %(negative)s against") % facts
+        rated = _("%(ratings)s readers gave it %(stars)s stars on average") % facts
+        return [reviewed] * bool(evidence.positive) + [rated] * bool(evidence.mean_stars)
 
     def _count(self, number: int) -> str:
         return f"{number:,}".replace(",", self.thousands)

@@ -8,11 +8,13 @@ from django.utils import timezone
 from accounts import gazetteer
 from accounts.models import Reader
 from library.reading.ratings import rate
+from library.reading.reviews import write_review
 from library.reading.statuses import set_status
 from recommender import training
 from recommender.models import BlockedRule, BookFlag
 from recommender.serving.lists import Suggester
 from recommender.serving.strategies import STRATEGIES
+from recommender.steering import steer
 from tests.factories import make_book, make_edition, make_member, make_readers, text, titles
 from tests.shopping import buy
 from tests.suggestions import for_you, two_tastes
@@ -107,6 +109,27 @@ def test_the_rows_lead_on_from_a_series_and_a_loved_book(client, reader, night):
     assert not set(titles(response, ".book-row")[1:]) & set(for_you(client))
 
 
+@pytest.mark.parametrize(("reviewers", "is_shown"), [(4, False), (5, True)])
+def test_five_good_reviews_put_a_book_in_a_row_of_its_own(
+    client, reader, night, reviewers, is_shown
+):
+    make_readers(6, {make_book(): 5 for _ in range(15)})
+    praised = make_book("Stoner")
+    for reviewer in make_readers(reviewers):
+        write_review(reviewer, praised, "A wonderful, excellent book.")
+    night()
+    assert ("Well reviewed Stoner" in text(client.get("/for-you/"))) == is_shown
+
+
+def test_the_rows_heed_a_request_for_less_of_an_author(client, reader, night):
+    first, second = (make_book(f"Volume {n}", series="Saga", position=n) for n in (1, 2))
+    night()
+    rate(reader, first, 5)
+    assert "Next in your series" in text(client.get("/for-you/"))
+    steer(reader, "less_author", second.authors.get())
+    assert "Next in your series" not in text(client.get("/for-you/"))
+
+
 def test_a_purchase_shapes_taste_and_a_gift_does_not(db, night):
     books = two_tastes()
     night()
@@ -181,6 +204,13 @@ class TestTheListIsNeverEmpty:
         make_book("Unread")
         make_book("A sequel", series="Saga", position=2)
         assert list(for_you(client)) == ["Unread"]
+
+    def test_and_can_be_steered_before_the_first_night(self, client, reader):
+        steer(reader, "less_author", make_book("Emma").authors.get())
+        steer(reader, "less_genre", make_book("Dracula", genres=["Horror"]).genres.get())
+        assert sorted(for_you(client)) == ["Dracula", "Emma"]
+        make_book("Dune")
+        assert list(for_you(client)) == ["Dune"]
 
     def test_when_only_a_sequel_is_left(self, client, reader):
         make_book("A sequel", series="Saga", position=2)
