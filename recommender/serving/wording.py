@@ -42,8 +42,8 @@ class Wording:
             _("%(both)s of the %(readers)s readers who liked %(titles)s liked this too") % facts,
             _("That is %(percent)d%% of them: the rule’s confidence.") % facts,
             _(
-                "Among all %(all)s readers, %(liked)s liked it, so it is %(lift)s times as likely "
-                "to please those who liked %(titles)s: the rule’s lift."
+                "Of all %(all)s readers who liked any book, %(liked)s liked this one, so it is "
+                "%(lift)s times as likely to please those who liked %(titles)s: the rule’s lift."
             )
             % facts,
             _("Liked means four stars or more, or finished, bought or borrowed unrated."),
@@ -75,8 +75,8 @@ class Wording:
         return [
             _("By the author of %(title)s") % facts,
             ngettext(
-                "You have %(count)d book by this author.",
-                "You have %(count)d books by this author.",
+                "%(count)d of your books is by this author.",
+                "%(count)d of your books are by this author.",
                 len(evidence.books),
             )
             % facts,
@@ -213,7 +213,7 @@ class Wording:
             return _("in %(place)s") % {"place": city.region_name or _("your region")}
         if scale == "country":
             return _("in %(place)s") % {"place": gazetteer.country_name(reader.country)}
-        return _("here")
+        return _("at this library")
 
     @cached_property
     def _genre_names(self) -> dict[int, str]:

@@ -30,7 +30,7 @@ def test_a_reader_with_no_books_gets_no_chart_of_one_bar(client, reader, night):
     books = two_tastes()
     night()
     page = text(client.get(f"/for-you/{books.emma.pk}/why/"))
-    assert "Popular with readers" in page
+    assert "Popular with readers at this library" in page
     assert "Your profile" not in page
 
 

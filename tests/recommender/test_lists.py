@@ -38,12 +38,13 @@ def test_a_rating_changes_the_very_next_page(client, reader, night):
 
 def test_why_this_opens_the_evidence(client, reader, night):
     books = two_tastes()
+    make_readers(3, {books.emma: 2})
     night()
     rate(reader, books.dune, 5)
     page = text(client.get(f"/for-you/{books.hyperion.pk}/why/"))
     assert "That is 75% of them" in page
     # 6/8 against 6/20.
-    assert "Among all 20 readers, 6 liked it, so it is 2.5 times as likely" in page
+    assert "Of all 20 readers who liked any book, 6 liked this one, so it is 2.5 times" in page
     assert "Your books behind it Dune" in page
     assert "What each signal added" in page
 
