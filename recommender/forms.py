@@ -32,7 +32,8 @@ class TasteForm(forms.Form):
     uses_history = forms.BooleanField(label=_("Use what I viewed and searched for"), required=False)
 
     def __init__(self, data: Any, taste: Taste) -> None:
-        super().__init__(data, initial={name: getattr(taste, name) for name in self.base_fields})
+        initial = {name: getattr(taste, name) for name in self.base_fields}
+        super().__init__(data, initial=initial, label_suffix="")
         codes = languages_on_offer(taste)
         names = [(code, Lang(code).name if is_language(code) else code) for code in codes]
         self.fields["languages"].choices = sorted(names, key=lambda pair: pair[1])  # type: ignore[attr-defined]

@@ -88,7 +88,7 @@ def test_only_the_readers_languages_are_offered(client, reader, night):
     make_book("Emma", language="en")
     make_book("Candide", language="fr")
     night()
-    assert "French" in text(client.get("/settings/taste/"))
+    assert "French Use my personality Use my city" in text(client.get("/settings/taste/"))
     client.post("/settings/taste/", ALL_ON | {"languages": ["fr"]})
     assert list(for_you(client)) == ["Candide"]
 
