@@ -54,8 +54,12 @@ def reader_names() -> Names:
     )
 
 
+def own_name(book_id: int) -> str:
+    return f"book-{book_id}"
+
+
 def book_names() -> Names:
     imported = BookSource.objects.filter(source__in=[goodbooks.SOURCE, bookcrossing.SOURCE])
     rows = list(imported.order_by("pk").values_list("book", "source", "source_id"))
-    own = [(pk, "library", f"book-{pk}") for pk in Book.objects.values_list("pk", flat=True)]
+    own = [(pk, "library", own_name(pk)) for pk in Book.objects.values_list("pk", flat=True)]
     return Names.of("book", rows + own)

@@ -76,3 +76,39 @@ def test_a_bad_pair_is_named(books, tmp_path, content, cause):
 def test_an_export_before_any_night_says_what_to_do(db):
     with pytest.raises(CommandError, match="Run `nightly` first"):
         rows_of("export_recommendations")
+
+
+def test_a_repeated_pair_keeps_its_row(books, tmp_path):
+    other = f"book-{books.emma.pk}"
+    (path := tmp_path / "pairs.csv").write_text(f"user_id,book_id\nana,77\nana,{other}\nana,77")
+    assert [row["book"] for row in rows_of("predict_ratings", path)] == ["77", other, "77"]
+
+
+def test_stars_that_go_by_simulated_readers_say_so(books, night, tmp_path, capsys):
+    make_readers(5, {books.hyperion: 2}, kind=Reader.Kind.SIMULATED)
+    night()
+    (path := tmp_path / "pairs.csv").write_text("user_id,book_id\nana,77")
+    rows_of("predict_ratings", path)
+    assert "simulated readers" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("content", [b"\n\n", bytes(range(256))], ids=["empty", "binary"])
+def test_a_file_with_no_readers_is_refused(books, tmp_path, content):
+    (path := tmp_path / "readers.txt").write_bytes(content)
+    with pytest.raises(CommandError, match="names no reader"):
+        rows_of("export_recommendations", "--readers", path)
+
+
+def test_an_export_outlasts_a_reader_who_leaves_and_a_book_that_arrives(books):
+    class BusyLibrary(io.StringIO):
+        def write(self, line):
+            if line.startswith("ana,1,"):
+                Reader.objects.last().delete()
+                make_book("New today")
+            return super().write(line)
+
+    before = Reader.objects.count()
+    call_command("export_recommendations", stdout=(output := BusyLibrary()))
+    rows = list(csv.DictReader(io.StringIO(output.getvalue())))
+    assert len({row["reader"] for row in rows}) == before - 1
+    assert "New today" in {row["title"] for row in rows}

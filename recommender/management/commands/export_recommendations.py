@@ -40,9 +40,12 @@ def _listed(path: Path, names: public_ids.Names) -> list[int]:
     try:
         lines = str(from_path(path).best() or "").splitlines()
         wanted = filter(None, (as_written(line.strip('\ufeff\t ,;"')) for line in lines))
-        return list(dict.fromkeys(map(names.find, wanted)))
+        ids = list(dict.fromkeys(map(names.find, wanted)))
     except (OSError, LookupError) as error:
         raise CommandError(f"{path}: {error}") from None
+    if not ids:
+        raise CommandError(f"{path} names no reader. It should be text, with one reader id a line.")
+    return ids
 
 
 def _rows(
@@ -51,8 +54,12 @@ def _rows(
     books = public_ids.book_names().name_of
     console = Console(stderr=True)
     for pk in track(ids, "Readers", console=console, disable=not console.is_terminal):
+        # A long export runs while readers leave and books arrive.
+        if not (reader := Reader.objects.filter(pk=pk).first()):
+            continue
         # A shorter list is the head of the site's, not a list of its own.
-        suggestions = Suggester(Reader.objects.get(pk=pk)).suggest(max(top, LIST_LENGTH), strategy)
+        suggestions = Suggester(reader).suggest(max(top, LIST_LENGTH), strategy)
         for rank, found in enumerate(suggestions[:top], 1):
             book, score = found.book, float(f"{found.score:.6g}")
-            yield names.name_of[pk], rank, books[book.pk], book.title, score, found.reason.text
+            name = books.get(book.pk, public_ids.own_name(book.pk))
+            yield names.name_of[pk], rank, name, book.title, score, found.reason.text

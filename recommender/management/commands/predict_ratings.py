@@ -29,7 +29,7 @@ class Command(BaseCommand):
             raise CommandError("Nothing has been learnt yet. Run `nightly` first.")
         asked = _read(pairs)
         books_of = defaultdict(list)
-        for reader, book in asked.values():
+        for _, (reader, book) in asked:
             books_of[reader].append(book)
         predicted = {}
         for reader, books in books_of.items():
@@ -42,21 +42,23 @@ class Command(BaseCommand):
             raise CommandError(
                 "Some books are newer than the last nightly run. Run `nightly` first."
             )
-        rows = ((*names, round(predicted[ids], 4)) for names, ids in asked.items())
+        rows = ((*names, round(predicted[ids], 4)) for names, ids in asked)
         write_csv(self.stdout, ("reader", "book", "rating"), rows)
+        if version.cohorts[-1].is_simulated:
+            self.stderr.write("These stars go by the starter library’s simulated readers.")
 
 
-def _read(path: Path) -> dict[tuple[str, str], tuple[int, int]]:
+def _read(path: Path) -> list[tuple[tuple[str, str], tuple[int, int]]]:
     """Each pair as written, with its ids."""
     readers, books = public_ids.reader_names(), public_ids.book_names()
-    asked = {}
+    asked = []
     try:
         for row in read_table(path, PAIRS):
             if isinstance(row, Failure):
                 raise CommandError(f"{path}, row {row.row}: {row.cause}")
             reader, book = row["user_id"], row["book_id"]
             try:
-                asked[reader, book] = readers.find(reader), books.find(book)
+                asked.append(((reader, book), (readers.find(reader), books.find(book))))
             except LookupError as error:
                 raise CommandError(f"{path}, row {row.number}: {error}") from None
     except (OSError, UnreadableFileError) as error:
