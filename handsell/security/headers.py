@@ -12,7 +12,7 @@ from django.utils.deprecation import MiddlewareMixin
 DESK_POLICY = {"script-src": [SELF, UNSAFE_EVAL], "style-src": [SELF, UNSAFE_INLINE]}
 
 
-class PolicyMiddleware(CSPMiddleware):  # type: ignore[misc]
+class PolicyMiddleware(CSPMiddleware):
     """The content security policy of the settings, widened only where a page needs it."""
 
     def get_policy_parts(

@@ -59,7 +59,7 @@ def load_activity(
     bought = [
         (reader, book, reason)
         for reader, book_id, reason in numbered(reasons, readers)
-        if not unheard[reader] and (book := index.books.number(book_id)) >= 0
+        if (book := index.books.number(book_id)) >= 0
     ]
     searches = Search.objects.order_by("searched_at").values_list("reader", "text")
     public = Review.objects.public().filter(sentiment__isnull=False)
