@@ -35,8 +35,9 @@ def addresses(librarian: User) -> Iterator[str]:
         if model is not Rule and (row := page.get_queryset(request).order_by("pk").first()):
             yield f"{listing}{row.pk}/change/"
     genre = Genre.objects.annotate(size=Count("books")).latest("size")
-    questions = ["q=harry+potter", "q=zzzz", "o=1", "o=-6", "p=1500", "lacks=price", "lacks=cover"]
-    for question in (*questions, f"genres__id__exact={genre.pk}"):
+    questions = ["q=harry+potter", "q=zzzz", "p=1500", "lacks=price", "lacks=cover"]
+    sorts = [f"o={sign}{column}" for column in (1, 2, 4, 6, 7) for sign in ("", "-")]
+    for question in (*questions, *sorts, f"genres__id__exact={genre.pk}"):
         yield f"/admin/catalog/book/?{question}"
     for question in ("sort=support", "sort=lift", "q=harry+potter"):
         yield f"/admin/recommender/rule/?{question}"

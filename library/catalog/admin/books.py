@@ -103,7 +103,9 @@ class BookAdmin(GuardedAdmin):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Book]:
-        return Book.objects.prefetch_related("editions", "series").order_by("-pk")
+        # A sort would otherwise carry every description along.
+        books = Book.objects.defer("description")
+        return books.prefetch_related("editions", "series").order_by("-pk")
 
     def get_search_results(
         self, request: HttpRequest, books: QuerySet[Book], text: str

@@ -32,8 +32,8 @@ class NameAdmin(GuardedAdmin):
         """Counts the books of this page's names alone."""
         changelist = super().get_changelist_instance(request)
         shown = list(changelist.result_list)
-        books = Book.objects.filter(**{f"{self.book_field}__in": shown})
-        counts = dict(books.values_list(self.book_field).annotate(Count("pk")))
+        names = self.model.objects.filter(pk__in=[name.pk for name in shown])
+        counts = dict(names.values_list("pk").annotate(Count("books")))
         for name in shown:
             name.book_count = counts.get(name.pk, 0)
         return changelist
