@@ -87,7 +87,7 @@ class BookAdmin(GuardedAdmin):
         "withdrawn",
     ]
     autocomplete_fields = ["series", "genres"]
-    list_display = ["short_title", "by", "place", "year", "prices", "ratings", "state"]
+    list_display = ["short_title", "by", "place", "year", "prices", "stars", "state"]
     list_filter = ["withdrawn", Lacking, "genres"]
     list_before_template = "desk/simulated_note.html"
     show_facets = admin.ShowFacets.NEVER
@@ -152,7 +152,7 @@ class BookAdmin(GuardedAdmin):
         description=_("ratings"),
         ordering=Case(When(rating_count__gte=MIN_RATINGS_SHOWN, then=F("rating_count")), default=0),
     )
-    def ratings(self, book: Book) -> str:
+    def stars(self, book: Book) -> str:
         return f"{book.rating_count:,} · {book.shown_rating:.1f}★" if book.shown_rating else ""
 
     @admin.display(description=_("state"), ordering="withdrawn")

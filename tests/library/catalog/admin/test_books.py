@@ -153,10 +153,16 @@ def test_the_list_finds_books_and_hides_small_counts(desk):
     for query in ("q=emile+roe", "q=0-439-02348-3", f"authors={book.authors.get().pk}"):
         assert listed(desk.get(f"{BOOKS}?{query}")) == ["Émile"]
     make_readers(4, {book: 4})
-    assert text(desk.get(f"{BOOKS}?q=emile"), ".field-ratings") in ("", "-")
+    assert text(desk.get(f"{BOOKS}?q=emile"), ".field-stars") in ("", "-")
     assert desk.get(f"{BOOKS}?rating_count=4").status_code == 400
     make_readers(1, {book: 4})
-    assert text(desk.get(f"{BOOKS}?q=emile"), ".field-ratings") == "5 · 4.0★"
+    assert text(desk.get(f"{BOOKS}?q=emile"), ".field-stars") == "5 · 4.0★"
+
+
+def test_sorting_by_ratings_does_not_rank_the_small_counts(desk):
+    for title, readers in [("Five", 5), ("Two", 2), ("None", 0)]:
+        make_readers(readers, {make_book(title): 4})
+    assert listed(desk.get(f"{BOOKS}?o=-6")) == ["Five", "None", "Two"]
 
 
 @pytest.mark.parametrize("model", ["book", "author", "series", "genre"])
