@@ -65,7 +65,10 @@ def test_stars_are_predicted_for_each_pair(books, tmp_path, strategy):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("user_id,book_id\nana,404", "row 2: There is no book “404”"), ("user_id\nana", "book_id")],
+    [
+        ("user_id,book_id\nana,404", "row 2: There is no book “404”"),
+        ("user_id\nana", "book_id. A table of pairs needs a header row"),
+    ],
 )
 def test_a_bad_pair_is_named(books, tmp_path, content, cause):
     (path := tmp_path / "pairs.csv").write_text(content)

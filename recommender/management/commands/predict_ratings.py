@@ -13,7 +13,7 @@ from recommender import public_ids, store
 from recommender.serving import stars
 from recommender.serving.live import Live, Seen
 
-PAIRS = Layout("pairs", ("user_id", "book_id"), {"reader": "user_id", "book": "book_id"})
+PAIRS = Layout("table of pairs", ("user_id", "book_id"), {"reader": "user_id", "book": "book_id"})
 
 
 class Command(BaseCommand):
