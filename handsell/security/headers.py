@@ -29,7 +29,7 @@ def _needs_of(request: HttpRequest) -> dict[str, list[str]]:
     page = request.resolver_match
     if page is None:
         return {}
-    if page.namespace == "admin":
+    if request.path_info.startswith("/admin/"):
         return DESK_POLICY
     if page.namespace == "shop" and settings.STRIPE_SECRET_KEY:
         return {"form-action": [settings.STRIPE_CHECKOUT_URL]}

@@ -98,6 +98,8 @@ def test_a_troubled_night_waits_until_a_good_one(desk, status):
 def test_the_starter_library_is_removed_after_asking(desk):
     make_readers(1, kind=Reader.Kind.SIMULATED)
     url = html(desk.get("/admin/")).find("a", string="Remove the starter library")["href"]
+    policy = "Content-Security-Policy"
+    assert desk.get(url).headers[policy] == desk.get("/admin/").headers[policy]
     assert "cannot be undone" in text(desk.get(url), "#content")
     assert Reader.objects.filter(kind="simulated").exists()
     assert "Remove the starter" not in desk.post(url, follow=True).text
