@@ -1,0 +1,93 @@
+"""Time the whole night beside implicit's ALS fit, then one reader's list and the "For you" page.
+
+    HANDSELL_DATA_DIR=FOLDER python -m benchmarks.night [--serving-only]
+
+FOLDER is a scratch library that `import_goodbooks` has filled; the run adds logins to it.
+Needs the `benchmarks` extra.
+"""
+
+import argparse
+import resource
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+import django
+import numpy as np
+from django.test import Client
+from django.utils.module_loading import import_string
+from scipy import sparse
+
+MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+READERS = 300
+
+
+def time_night() -> float:
+    started = time.perf_counter()
+    subprocess.run([*MANAGE, "nightly"], check=True)
+    seconds = time.perf_counter() - started
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20
+    print(f"Night: {seconds:.1f} s, {peak:.2f} GiB at most")
+    print(dict(import_string("recommender.models.NightlyRun").objects.first().stages))
+    return seconds
+
+
+def time_als() -> float:
+    likes = import_string("library.reading.models.Rating").objects.filter(stars__gte=4)
+    pairs = import_string("recommender.loading.tables.table")(likes, "reader", "book")
+    liked = sparse.csr_matrix((np.ones(len(pairs), np.float32), tuple(pairs.T.astype(np.int32))))
+    started = time.perf_counter()
+    import_module("benchmarks.peers").als(liked)
+    return time.perf_counter() - started
+
+
+def report(name: str, calls: list[Callable[[], object]]) -> None:
+    calls[0]()
+    milliseconds = []
+    for call in calls[1:]:
+        started = time.perf_counter()
+        call()
+        milliseconds.append(1000 * (time.perf_counter() - started))
+    median, slow = np.percentile(milliseconds, [50, 95])
+    print(f"{name}: median {median:.1f} ms, p95 {slow:.1f} ms")
+
+
+def time_serving() -> None:
+    models = import_module("accounts.models")
+    suggester = import_string("recommender.serving.lists.Suggester")
+    readers = list(models.Reader.objects.order_by("pk")[: READERS + 1])
+    report("One list", [lambda reader=reader: suggester(reader).suggest() for reader in readers])
+
+    def page_of(reader: object) -> Callable[[], None]:
+        user, _ = models.User.objects.get_or_create(username=f"benchmark{reader.pk}")
+        models.Reader.objects.filter(pk=reader.pk).update(user=user)
+        client = Client(headers={"host": "localhost"})
+        client.force_login(user)
+        # A client's first request builds its middleware, which a server does once.
+        client.get("/healthz")
+
+        def open_page() -> None:
+            assert b"Why this?" in client.get("/for-you/").content
+
+        return open_page
+
+    report("The page", [page_of(reader) for reader in readers])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--serving-only", action="store_true")
+    arguments = parser.parse_args()
+    import_module("handsell")
+    django.setup()
+    if not arguments.serving_only:
+        ours, theirs = time_night(), time_als()
+        print(f"ALS fit: {theirs:.1f} s. The night takes {ours / theirs:.1f} times as long.")
+    time_serving()
+
+
+if __name__ == "__main__":
+    main()
