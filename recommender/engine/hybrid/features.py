@@ -11,6 +11,8 @@ from recommender.engine.hybrid.signals import Signals
 
 # Older books still count for the house rules and the three methods.
 LATEST_BOOKS = 300
+# Beside books that were read, one that was only viewed or wished for says this much.
+GLANCE = 0.3
 # Each relation is summed over the reader's books once for each of these weightings.
 HALF_LIVES = {"last": 1, "few": 4, "recent": 15, "all": np.inf}
 WEIGHTINGS = (*HALF_LIVES, "liked", "disliked", "stars")
@@ -110,7 +112,7 @@ class Taste:
             "near_readers": near / (near.max(initial=0) or 1),
             "circle": (circle - signals.everyone) * np.float32(answered),
             "personality": terms["genre"],
-            "sought": weights.similar_weight * terms["similar"]
+            "sought": GLANCE * weights.similar_weight * terms["similar"]
             + weights.search_weight * terms["search"]
             + weights.purchase_weight * terms["purchase"],
             "reviews": terms["review"],
