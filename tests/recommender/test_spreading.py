@@ -12,7 +12,7 @@ from library.jobs.models import Job
 from recommender import spreading
 from recommender.engine import context, hybrid
 from recommender.packing import pack
-from tests.engine.hybrid.libraries import SETTINGS, town
+from tests.recommender.engine.hybrid.libraries import SETTINGS, town
 
 pytestmark = pytest.mark.django_db
 

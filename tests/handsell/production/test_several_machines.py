@@ -6,9 +6,9 @@ from contextlib import ExitStack
 import pytest
 
 from handsell.processes import WORKER
-from tests.engine.hybrid.libraries import N_BOOKS, town_readers
 from tests.factories import html
 from tests.installation import Installation, wait_until
+from tests.recommender.engine.hybrid.libraries import N_BOOKS, town_readers
 
 pytestmark = pytest.mark.slow
 

@@ -10,7 +10,7 @@ from recommender.evaluation import genre_fit, trials
 from recommender.evaluation.intervals import Resamples
 from recommender.evaluation.judging import Judge, ask
 from recommender.evaluation.methods import Answer
-from tests.engine.histories import ints
+from tests.recommender.engine.histories import ints
 from tests.recommender.evaluation.towns import parts, town
 
 

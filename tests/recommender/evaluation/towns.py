@@ -8,8 +8,8 @@ import numpy as np
 from recommender.engine import context, hybrid, split
 from recommender.engine.data import Profiles
 from recommender.evaluation.records import Records, Review, Search
-from tests.engine.histories import library
-from tests.engine.hybrid.libraries import N_BOOKS, data, town_catalogue, town_readers
+from tests.recommender.engine.histories import library
+from tests.recommender.engine.hybrid.libraries import N_BOOKS, data, town_catalogue, town_readers
 
 N_READERS = 120
 # Too few books to learn a sentiment classifier from, which would be slow.

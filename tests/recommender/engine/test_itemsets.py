@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from recommender.engine import itemsets, pruning
-from tests.engine.histories import N_BOOKS, any_readers, library, loving
+from tests.recommender.engine.histories import N_BOOKS, any_readers, library, loving
 
 
 def mined(baskets, min_count, miner="numpy"):

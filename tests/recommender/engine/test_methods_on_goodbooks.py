@@ -7,7 +7,7 @@ import pytest
 from recommender.engine import measures, rules, slope_one, traditional
 from recommender.engine.data import best
 from recommender.engine.split import hold_out
-from tests.engine.histories import goodbooks, history, loving
+from tests.recommender.engine.histories import goodbooks, history, loving
 
 HARRY_POTTER_1, HARRY_POTTER_2 = 2, 23
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from recommender.engine import hybrid
-from tests.engine.histories import library, loving
+from tests.recommender.engine.histories import library, loving
 
 
 def test_new_accounts_count_in_proportion_to_a_books_established_readers():

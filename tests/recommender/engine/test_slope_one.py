@@ -9,7 +9,7 @@ from recommender.engine import biases, measures, neighbours, slope_one
 from recommender.engine.data import Profiles, best
 from recommender.engine.slope_one import NO_PROFILE
 from recommender.engine.split import hold_out
-from tests.engine.histories import (
+from tests.recommender.engine.histories import (
     N_BOOKS,
     any_reader,
     any_readers,

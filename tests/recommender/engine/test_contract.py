@@ -11,7 +11,7 @@ from scipy import sparse
 
 from recommender.engine import popular, rules, slope_one, traditional
 from recommender.engine.data import best
-from tests.engine.histories import (
+from tests.recommender.engine.histories import (
     N_BOOKS,
     UNRATED,
     any_reader,

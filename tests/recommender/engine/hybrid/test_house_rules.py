@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender.engine.hybrid.house_rules import Books, Limits, allowed, varied
-from tests.engine.histories import ints
-from tests.engine.hybrid.libraries import catalogue
+from tests.recommender.engine.histories import ints
+from tests.recommender.engine.hybrid.libraries import catalogue
 
 ONE, TWO, THREE, BOX, FOUR, NOVELLA, COMPANION, ALONE = range(8)
 SERIES = [

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from recommender.engine import hybrid
 from recommender.engine.data import Profiles
 from recommender.engine.hybrid import house_rules, likeness, training
-from tests.engine.histories import (
+from tests.recommender.engine.histories import (
     N_BOOKS,
     UNRATED,
     any_reader,
@@ -17,8 +17,8 @@ from tests.engine.histories import (
     library,
     loving,
 )
-from tests.engine.hybrid.libraries import SETTINGS, data, reader, town, town_model
-from tests.engine.test_contract import stored
+from tests.recommender.engine.hybrid.libraries import SETTINGS, data, reader, town, town_model
+from tests.recommender.engine.test_contract import stored
 
 
 def check_small(readers, n_books, stars):

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from recommender.engine import pruning, traditional
-from tests.engine.histories import history, ints, library
+from tests.recommender.engine.histories import history, ints, library
 
 
 def test_user_cf_by_hand():

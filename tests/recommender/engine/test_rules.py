@@ -9,7 +9,7 @@ from mlxtend.frequent_patterns import apriori, association_rules
 
 from recommender.engine import pruning, rules
 from recommender.engine.data import best
-from tests.engine.histories import (
+from tests.recommender.engine.histories import (
     N_BOOKS,
     UNRATED,
     any_reader,

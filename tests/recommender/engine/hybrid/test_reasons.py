@@ -3,8 +3,8 @@ from functools import cache
 import pytest
 
 from recommender.engine import context, hybrid, popular, rules
-from tests.engine.histories import library, loving
-from tests.engine.hybrid.libraries import (
+from tests.recommender.engine.histories import library, loving
+from tests.recommender.engine.hybrid.libraries import (
     data,
     falls_without_its_books,
     reader,

@@ -1,5 +1,5 @@
 from recommender.engine import popular
-from tests.engine.histories import UNRATED, history, library
+from tests.recommender.engine.histories import UNRATED, history, library
 
 READERS = [{0: 5, 1: 4, 2: 3.75, 3: 5}] * 4 + [{0: UNRATED, 1: 4, 2: 1}, {0: 4}]
 

@@ -6,7 +6,7 @@ from hypothesis import given
 
 from recommender.engine import filling
 from recommender.engine.data import Profiles
-from tests.engine.histories import N_BOOKS, any_readers, ints, library
+from tests.recommender.engine.histories import N_BOOKS, any_readers, ints, library
 
 THREE = [{0: 4, 1: 3}, {0: 3, 1: 2, 2: 4}, {0: 4, 2: 2, 3: 3}]
 

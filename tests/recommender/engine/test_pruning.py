@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from recommender.engine import pruning
-from tests.engine.histories import ints
+from tests.recommender.engine.histories import ints
 
 
 @given(st.lists(st.lists(st.integers(0, 4))), st.integers(1, 4))

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from recommender.engine import context, hybrid, words
 from recommender.engine.data import Catalogue, Profiles
-from tests.engine.histories import history, library
+from tests.recommender.engine.histories import history, library
 
 N_BOOKS, N_GENRES, SHELF = 330, 6, 50
 TOPICS = ("dragon", "murder", "kiss", "planet", "empire", "garden")

@@ -10,8 +10,8 @@ from recommender.engine import context, hybrid, measures, popular
 from recommender.engine.data import Profiles, best
 from recommender.engine.hybrid import signals
 from recommender.engine.split import hold_out
-from tests.engine.histories import goodbooks, history, library, loving
-from tests.engine.hybrid.libraries import catalogue, data, falls_without_its_books
+from tests.recommender.engine.histories import goodbooks, history, library, loving
+from tests.recommender.engine.hybrid.libraries import catalogue, data, falls_without_its_books
 
 SETTINGS = hybrid.Settings(training_readers=500, validation_readers=150, trees=50)
 STRANGERS = range(0, 2242, 7)

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender.engine.split import hold_out
-from tests.engine.histories import N_BOOKS, any_readers, library, loving
+from tests.recommender.engine.histories import N_BOOKS, any_readers, library, loving
 
 
 @pytest.mark.parametrize(("rows", "kept"), [(0, 0), (1, 0), (2, 1), (5, 4), (9, 7), (35, 28)])

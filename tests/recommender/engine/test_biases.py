@@ -1,7 +1,7 @@
 import pytest
 
 from recommender.engine import biases
-from tests.engine.histories import UNRATED, history, ints, library
+from tests.recommender.engine.histories import UNRATED, history, ints, library
 
 READERS = [{0: 5, 1: 3}, {0: 4, 1: 2, 2: UNRATED}]
 

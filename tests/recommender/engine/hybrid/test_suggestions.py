@@ -5,8 +5,8 @@ import pytest
 
 from recommender.engine import context, hybrid
 from recommender.engine.data import Profiles, best
-from tests.engine.histories import ints, library, loving
-from tests.engine.hybrid.libraries import (
+from tests.recommender.engine.histories import ints, library, loving
+from tests.recommender.engine.hybrid.libraries import (
     SHELF,
     catalogue,
     data,

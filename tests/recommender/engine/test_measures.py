@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender.engine import measures
-from tests.engine.histories import ints, library, loving
+from tests.recommender.engine.histories import ints, library, loving
 
 
 def test_ranking_by_hand():

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from recommender.engine.hybrid import Settings, likeness, links
-from tests.engine.histories import ints, library, loving, two_tastes
-from tests.engine.hybrid.libraries import catalogue, town_model
+from tests.recommender.engine.histories import ints, library, loving, two_tastes
+from tests.recommender.engine.hybrid.libraries import catalogue, town_model
 
 
 def test_next_follows_the_order_of_reading_and_stops_at_the_reader():
