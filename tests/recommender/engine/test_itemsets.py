@@ -44,4 +44,4 @@ def test_counts_past_a_byte_and_over_several_blocks_agree_with_mlxtend(monkeypat
 
 def test_serving_rules_does_not_load_mlxtend():
     program = "import sys, recommender.engine.rules; sys.exit('mlxtend' in sys.modules)"
-    assert not subprocess.call([sys.executable, "-c", program], cwd=Path(__file__).parents[2])
+    assert not subprocess.call([sys.executable, "-c", program], cwd=Path(__file__).parents[3])

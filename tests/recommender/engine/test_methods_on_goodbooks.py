@@ -9,6 +9,7 @@ from recommender.engine.data import best
 from recommender.engine.split import hold_out
 from tests.recommender.engine.histories import goodbooks, history, loving
 
+pytestmark = pytest.mark.slow
 HARRY_POTTER_1, HARRY_POTTER_2 = 2, 23
 
 

@@ -11,6 +11,7 @@ from django.core.management import call_command
 
 from accounts.models import Reader
 
+pytestmark = pytest.mark.slow
 N_READERS, N_BOOKS = 60, 400
 
 

@@ -1,6 +1,7 @@
 from io import StringIO
 from random import Random
 
+import pytest
 from django.core.management import call_command
 
 from benchmarks.slips import slipped_query
@@ -8,6 +9,7 @@ from library.browse.finding import find_books
 from library.catalog.models import Book
 from library.catalog.search.query import Query
 
+pytestmark = pytest.mark.slow
 # Ranking was developed on seed 1.
 SEED = 2
 QUERIES = 500

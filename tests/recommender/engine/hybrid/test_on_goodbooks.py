@@ -13,6 +13,7 @@ from recommender.engine.split import hold_out
 from tests.recommender.engine.histories import goodbooks, history, library, loving
 from tests.recommender.engine.hybrid.libraries import catalogue, data, falls_without_its_books
 
+pytestmark = pytest.mark.slow
 SETTINGS = hybrid.Settings(training_readers=500, validation_readers=150, trees=50)
 STRANGERS = range(0, 2242, 7)
 
