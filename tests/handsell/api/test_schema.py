@@ -49,6 +49,8 @@ def test_schemathesis_finds_nothing(role, live_server, settings, night, tmp_path
 
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{live_server.url}/api/v1/schema/"]
     command += ["--checks=all", "--seed=1", "--generation-database=none", "--no-color"]
+    # On a kept connection, the test server waits 40 ms for an acknowledgement with each answer.
+    command += ["--header", "Connection: close"]
     if role == "reader":
         command += ["--header", f"Authorization: Bearer {issue_token(reader, 'Test', 'api')[1]}"]
 
