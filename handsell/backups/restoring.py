@@ -116,7 +116,7 @@ def _is_stored(zipped: ZipFile, name: str) -> bool:
     if not default_storage.exists(name):
         return False
     with default_storage.open(name) as ours, zipped.open(archive.FILES + name) as theirs:
-        if file_digest(ours, "sha256").digest() != file_digest(theirs, "sha256").digest():  # type: ignore[arg-type]
+        if file_digest(ours, "sha256").digest() != file_digest(theirs, "sha256").digest():  # type: ignore[call-overload]
             raise BackupError(f"This installation is not empty: it has another file named {name}.")
     return True
 

@@ -46,15 +46,17 @@ def test_two_workers_give_the_same_model_as_one(tmp_path, postgres, redis, bucke
     write_town(tmp_path)
     web.run("import_goodbooks", tmp_path)
     printed = web.run("create_librarian", "maria")
-    web.run("nightly")
-    [(alone, uses_ranker)] = published()
-    assert uses_ranker
 
     with ExitStack() as stack:
         for worker in workers:
             stack.enter_context(worker.module(*WORKER, "--concurrency", "1"))
         site = stack.enter_context(web.website(printed))
+        # First, since signing in adds a reader.
         site.sign_in("maria")
+        web.run("nightly")
+        [(alone, uses_ranker)] = published()
+        assert uses_ranker
+
         wait_until(lambda: all((worker.folder / "pulse").exists() for worker in workers))
         site.post("/admin/recommender/nightlyrun/rebuild/")
         unfinished = "SELECT 1 FROM jobs_job WHERE status IN ('waiting', 'running')"
