@@ -68,7 +68,9 @@ def test_two_workers_give_the_same_model_as_one(tmp_path, postgres, redis, bucke
         assert sorted(bucket.names()) == sorted([alone, together])
 
         def reasons():
-            return [part.get_text() for part in html(site.get("/for-you/")).select(".reason span")]
+            return [
+                part.get_text() for part in html(site.get("/for-you/")).select(".reason > span")
+            ]
 
         before = reasons()
         assert before
