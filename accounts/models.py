@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils.translation import gettext
@@ -8,6 +10,15 @@ from accounts import tipi
 
 class User(AbstractUser):
     """A login. All that the library knows of the person hangs on their Reader."""
+
+    # Django's mark of a new password, which rehashing the old one does not leave.
+    _password: str | None
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        # Whoever knew the old password could have made themselves a token.
+        if self.pk and self._password is not None:
+            Token.objects.filter(reader__user=self).delete()
+        super().save(*args, **kwargs)
 
 
 class Reader(models.Model):

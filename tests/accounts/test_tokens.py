@@ -70,3 +70,23 @@ def test_tokens_are_limited(reader):
         issue_token(reader, "App", "api")
     with pytest.raises(Refusal, match="Revoke one first"):
         issue_token(reader, "App", "api")
+
+
+def test_a_new_password_revokes_that_readers_tokens(client, reader, owner, settings):
+    other = make_member()
+    mine, theirs = (issue_token(who, "App", "api")[1] for who in (reader, other))
+    settings.PASSWORD_HASHERS = [
+        "django.contrib.auth.hashers.ScryptPasswordHasher",
+        *settings.PASSWORD_HASHERS,
+    ]
+    assert reader.user.check_password(PASSWORD)
+    assert reader.user.password.startswith("scrypt")
+    assert owner(basic(mine)) == reader
+
+    client.force_login(reader.user)
+    new = dict.fromkeys(["password1", "password2"], "quince and medlar")
+    client.post("/accounts/password/change/", {"oldpassword": PASSWORD, **new})
+
+    with pytest.raises(BadTokenError):
+        owner(basic(mine))
+    assert owner(basic(theirs)) == other
