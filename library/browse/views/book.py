@@ -4,12 +4,15 @@ from django.views.decorators.cache import cache_control
 
 from accounts.access import current_reader
 from library.catalog.models import Book
+from library.merging.redirects import redirect_to_successor
 from library.reading.history import record_view
 
 
 def book(request: HttpRequest, pk: int) -> HttpResponse:
     """A withdrawn book keeps its page, since shelves and orders still lead there."""
-    book = get_object_or_404(Book.objects.select_related("series"), pk=pk)
+    book = Book.objects.select_related("series").filter(pk=pk).first()
+    if book is None:
+        return redirect_to_successor(Book, pk)
     record_view(current_reader(request), book)
     context = {
         "book": book,
@@ -22,6 +25,6 @@ def book(request: HttpRequest, pk: int) -> HttpResponse:
 @cache_control(public=True, max_age=24 * 3600)
 def cover(request: HttpRequest, pk: int) -> FileResponse:
     book = get_object_or_404(Book, pk=pk)
-    if not book.cover:
+    if not (book.cover and book.cover.storage.exists(book.cover.name)):
         raise Http404
     return FileResponse(book.cover.open())

@@ -168,3 +168,19 @@ def test_the_finder_merges_and_refuses_a_stale_page(desk):
         desk.post(f"{MERGES}find/book/", form, follow=True), "#main"
     )
     assert "no longer in" in text(desk.post(f"{MERGES}find/book/", form, follow=True), "#main")
+
+
+def test_an_old_address_leads_to_what_was_kept_until_the_merge_is_undone(pair, client):
+    duplicate, kept = pair
+    last = make_book("Salt")
+    author, namesake = duplicate.authors.get(), kept.authors.get()
+    old_book, old_author = duplicate.get_absolute_url(), author.get_absolute_url()
+    records = [merges.merge(*two) for two in [pair, (kept, last), (author, namesake)]]
+
+    assert client.get(old_book, follow=True).redirect_chain == [(last.get_absolute_url(), 302)]
+    assert client.get(old_author).url == namesake.get_absolute_url()
+    assert client.get(f"/books/{10**30}/").status_code == 404
+
+    for record in reversed(records):
+        merges.undo(record)
+    assert text(client.get(old_book), "h1") == "Salt: a history"
