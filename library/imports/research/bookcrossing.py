@@ -3,7 +3,7 @@
 import html
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +13,7 @@ import pandas as pd
 from accounts import gazetteer
 from accounts.models import Reader
 from library.catalog.keys import name_key, work_key
-from library.imports.parsing import first_isbn, one_line, split_series
+from library.imports.parsing import first_isbn, one_line, parse_year, split_series
 from library.imports.research.books import book_ids, store_books
 from library.imports.research.frames import (
     Frame,
@@ -90,9 +90,9 @@ def _text(cell: str) -> str:
     return "" if cell.strip() == "NULL" else one_line(html.unescape(cell))
 
 
-def _number_in(believable: range, cell: str) -> int | None:
+def _number_in(believable: range, cell: str, parse: Callable[[str], int | None]) -> int | None:
     with suppress(ValueError):
-        if (number := parse_whole(cell)) in believable:
+        if (number := parse(cell)) in believable:
             return number
     return None
 
@@ -112,7 +112,7 @@ def _book_record(row: int, cells: Mapping[str, str]) -> ListedBook:
         series=series,
         position=position,
         publisher=_text(cells["Publisher"]),
-        edition_year=_number_in(BELIEVABLE_YEARS, cells["Year-Of-Publication"]),
+        edition_year=_number_in(BELIEVABLE_YEARS, cells["Year-Of-Publication"], parse_year),
     )
 
 
@@ -167,7 +167,7 @@ def _readers(users: Frame) -> pd.DataFrame:
 
 
 def _age_group(cell: str) -> int | None:
-    age = _number_in(BELIEVABLE_AGES, cell)
+    age = _number_in(BELIEVABLE_AGES, cell, parse_whole)
     if age is None:
         return None
     return min(max(age // 10 - 1, Reader.AgeGroup.UNDER_20.value), Reader.AgeGroup.FROM_60.value)

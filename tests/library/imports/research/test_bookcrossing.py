@@ -8,7 +8,7 @@ from library.reading.models import Rating, Reading
 FILES = {
     "BX-Books.csv": r"""
 "ISBN";"Book-Title";"Book-Author";"Year-Of-Publication";"Publisher"
-"0449003787";"\"O\" Is for Outlaw";"SUE GRAFTON";"2001";"Simon &amp; Schuster"
+"0449003787";"\"O\" Is for Outlaw";"SUE GRAFTON";"2,001";"Simon &amp; Schuster"
 "080505955X";"O is for Outlaw (Kinsey Millhone (Hardcover))";"Sue Grafton";"0";NULL
 "0156528207";"The Little Prince";"Antoine de Saint-ExupÃ©ry";"1968";"Harcourt"
 "B000000001";"Tides (Vol. 1)";"Zoë Lind";"2000";"Quay"
