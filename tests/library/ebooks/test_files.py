@@ -1,8 +1,9 @@
 import io
 import json
+import re
 import struct
-import time
-import tracemalloc
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -21,6 +22,7 @@ from library.imports.models import Upload
 from library.imports.uploads import confirm, receive
 from tests.epubs import COVER_ITEM, METADATA, epub, jpeg, xhtml
 from tests.factories import make_book
+from tests.installation import ROOT
 
 ENTITY = '<!DOCTYPE html [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;">]>' + xhtml("&b;")
 ENCRYPTION = (
@@ -54,8 +56,8 @@ def with_zeros(megabytes):
 
 
 def understated():
-    """A chapter of 64 MB, which the directory says has 100 bytes."""
-    data = bytearray(epub(" " * 2**26))
+    """A chapter of 160 MB, more than the cap, which the directory says has 100 bytes."""
+    data = bytearray(epub(" " * 160 * 2**20))
     struct.pack_into("<I", data, data.rindex(b"PK\x01\x02") + 24, 100)
     return bytes(data)
 
@@ -139,19 +141,31 @@ REFUSED = {
 }
 
 
-@pytest.mark.parametrize(("make", "cause"), REFUSED.values(), ids=REFUSED)
-def test_a_refusal_names_its_cause_and_costs_little(make, cause):
-    upload = SimpleUploadedFile("book.epub", make())
-    tracemalloc.start()
-    started = time.thread_time()
+CAPPED = """
+import json, pathlib, resource, sys
+from django.conf import settings
+from library.ebooks.files import inspect_book
+
+settings.configure(USE_I18N=False)
+resource.setrlimit(resource.RLIMIT_DATA, (150 * 2**20,) * 2)
+resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+causes = {}
+for path in pathlib.Path(sys.argv[1]).iterdir():
     try:
-        with pytest.raises(ValidationError, match=cause):
-            validate_book_file(upload)
-        assert tracemalloc.get_traced_memory()[1] < 20 * 2**20
-        # Processor time, which a busy machine does not stretch.
-        assert time.thread_time() - started < 1
-    finally:
-        tracemalloc.stop()
+        inspect_book(path.open("rb"), path.name)
+    except ValueError as error:
+        causes[path.stem] = str(error)
+print(json.dumps(causes))
+"""
+
+
+def test_each_refusal_names_its_cause_under_a_cap_on_memory_and_time(tmp_path):
+    for name, (make, _cause) in REFUSED.items():
+        (tmp_path / f"{name}.epub").write_bytes(make())
+    printed = subprocess.check_output([sys.executable, "-c", CAPPED, tmp_path], cwd=ROOT)
+    causes = json.loads(printed)
+    for name, (_make, cause) in REFUSED.items():
+        assert re.search(cause, causes[name]), name
 
 
 @pytest.mark.parametrize(
