@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.http.response import HttpResponseBase
@@ -15,12 +16,14 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.access import View, current_reader
 from accounts.pages import is_htmx, return_url
+from library.catalog.models import Edition
 from library.ebooks import bookmarks
 from library.ebooks.downloads import download_response
 from library.ebooks.epub.chapters import Addresses, anchor, read_chapter
 from library.ebooks.epub.contents import read_contents
 from library.ebooks.forms import LookForm, PlaceForm
 from library.ebooks.opening import NotTheirs, OpenBook, open_book
+from library.lending.availability import has_loan
 from library.reading.ratings import own_stars
 
 A_YEAR = 365 * 24 * 3600
@@ -33,9 +36,19 @@ def with_open_book(view: Callable[..., HttpResponse]) -> View:
             with open_book(current_reader(request), pk) as book:
                 return view(request, book, **arguments)
         except NotTheirs:
-            return _not_theirs(request)
+            return _after_a_loan(request, pk) or _not_theirs(request)
 
     return opened
+
+
+def _after_a_loan(request: HttpRequest, pk: int) -> HttpResponse | None:
+    """A loan can end between two pages, and its reader should be told so."""
+    reader = current_reader(request)
+    borrowed = reader and Edition.objects.filter(pk=pk, loans__reader=reader).first()
+    if not (reader and borrowed) or request.method == "POST" or has_loan(reader, borrowed):
+        return None
+    messages.info(request, _("Your loan has ended. Your place in the book is kept."))
+    return redirect(borrowed.book)
 
 
 def _not_theirs(request: HttpRequest) -> HttpResponse:

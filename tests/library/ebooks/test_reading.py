@@ -104,6 +104,9 @@ def test_an_ended_loan_keeps_its_place_but_leaves_the_home_page(client, reader):
     client.get(f"/read/{edition.pk}/2/")
     Loan.objects.update(ends_at=timezone.now())
     assert "Continue reading" not in text(client.get("/"))
+    turned = client.get(f"/read/{edition.pk}/3/", follow=True)
+    assert turned.redirect_chain == [(edition.book.get_absolute_url(), 302)]
+    assert "Your loan has ended" in text(turned)
     lend(reader, edition)
     assert client.get(f"/read/{edition.pk}/").url.endswith("/2/")
 
