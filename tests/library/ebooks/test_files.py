@@ -144,9 +144,9 @@ REFUSED = {
 CAPPED = """
 import json, pathlib, resource, sys
 from django.conf import settings
+settings.configure(USE_I18N=False)
 from library.ebooks.files import inspect_book
 
-settings.configure(USE_I18N=False)
 resource.setrlimit(resource.RLIMIT_DATA, (150 * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 causes = {}
