@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from django.http import HttpRequest
+from django.contrib.admin.templatetags.admin_urls import admin_urlname
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from unfold.admin import ModelAdmin
 
 
@@ -14,3 +16,28 @@ class GuardedAdmin(ModelAdmin):  # type: ignore[misc]
         offered = {getattr(entry, "parameter_name", entry) for entry in self.list_filter}
         field = lookup.removesuffix("__exact").removesuffix("__isnull").removesuffix("__id")
         return field in offered
+
+
+class FixedRowsAdmin(GuardedAdmin):
+    """For rows that a librarian neither adds nor deletes."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class ReadOnlyAdmin(FixedRowsAdmin):
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class SettingsAdmin(FixedRowsAdmin):
+    """For a table of one row, which has the defaults until it is first saved."""
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect(admin_urlname(self.opts, "change"), 1)
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
+        return self.model.objects.first() or self.model(pk=1)

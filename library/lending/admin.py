@@ -4,36 +4,20 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import OuterRef, QuerySet, Subquery
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest
 from django.utils.timesince import timesince
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 
+from accounts.admin_lists import FixedRowsAdmin, SettingsAdmin
 from library.lending import queues
 from library.lending.availability import count_of, epubs, with_demand
 from library.lending.models import Hold, LendingRules, LentEdition, Loan
 
-
-class Permanent(ModelAdmin):  # type: ignore[misc]
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-
-@admin.register(LendingRules)
-class LendingRulesAdmin(Permanent):
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return redirect("admin:lending_lendingrules_change", 1)
-
-    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
-        return LendingRules.current()
+admin.site.register(LendingRules, SettingsAdmin)
 
 
 @admin.register(LentEdition)
-class LentEditionAdmin(Permanent):
+class LentEditionAdmin(FixedRowsAdmin):
     list_display = ["book", "lendable_copies", "on_loan", "queue", "waiting_since", "all_loans"]
     list_editable = ["lendable_copies"]
     list_select_related = ["book"]

@@ -3,11 +3,10 @@
 from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin_lists import GuardedAdmin
+from accounts.admin_lists import GuardedAdmin, SettingsAdmin
 from recommender.engine.context.genre_directions import TRAITS
 from recommender.models import BlockedRule, BookFlag, GenreLeaning, Thresholds
 
@@ -15,7 +14,7 @@ AT_NEXT_REBUILD = _("This takes effect when the suggestions are next rebuilt.")
 
 
 @admin.register(Thresholds)
-class ThresholdsAdmin(GuardedAdmin):
+class ThresholdsAdmin(SettingsAdmin):
     fieldsets = [
         (
             _("Which rules are kept"),
@@ -27,18 +26,6 @@ class ThresholdsAdmin(GuardedAdmin):
         (_("How they are used"), {"fields": ["half_life_days", "long_tail_share", "fills"]}),
         (_("For study"), {"fields": ["paper_preset", "mine_with_mlxtend"]}),
     ]
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return redirect("admin:recommender_thresholds_change", 1)
-
-    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
-        return Thresholds.objects.first() or Thresholds(pk=1)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
 
 @admin.register(BookFlag)

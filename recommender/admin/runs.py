@@ -13,7 +13,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django_htmx.http import HttpResponseClientRefresh
 
-from accounts.admin_lists import GuardedAdmin
+from accounts.admin_lists import ReadOnlyAdmin
 from library import plots
 from library.jobs.models import Job
 from recommender import offers, schedule
@@ -48,7 +48,7 @@ def uptake_by_signal() -> list[dict[str, Any]]:
 
 
 @admin.register(NightlyRun)
-class NightlyRunAdmin(GuardedAdmin):
+class NightlyRunAdmin(ReadOnlyAdmin):
     list_display = ["__str__", "status", "took", "readers", "books", "accuracy", "remark"]
     list_before_template = "recommender/admin/overview.html"
     fields = readonly_fields = [
@@ -64,15 +64,6 @@ class NightlyRunAdmin(GuardedAdmin):
         "accuracy",
     ]
     list_per_page = 20
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.rebuild)
