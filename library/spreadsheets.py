@@ -1,8 +1,13 @@
 """CSV that a spreadsheet cannot mistake for formulas."""
 
 import csv
-from collections.abc import Iterable, Sequence
+import io
+from collections.abc import Callable, Iterable, Sequence
+from tempfile import TemporaryFile
 from typing import Protocol
+
+from django.http import FileResponse
+from django.utils.cache import add_never_cache_headers
 
 # With the quote itself among them, `as_written` can undo exactly what `as_text` did.
 NEEDS_QUOTE = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
@@ -24,3 +29,14 @@ def write_csv(file: Writable, header: Sequence[str], rows: Iterable[Sequence[obj
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(header)
     writer.writerows([as_text(cell) for cell in row] for row in rows)
+
+
+def csv_download(name: str, write: Callable[[Writable], None]) -> FileResponse:
+    # Excel reads accents rightly only after a byte-order mark.
+    text = io.TextIOWrapper(TemporaryFile(), encoding="utf-8-sig", newline="")  # noqa: SIM115
+    write(text)
+    file = text.detach()
+    file.seek(0)
+    response = FileResponse(file, as_attachment=True, filename=name, content_type="text/csv")
+    add_never_cache_headers(response)
+    return response

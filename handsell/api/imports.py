@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
@@ -100,6 +100,6 @@ class OneWaitingBook(Removable):
 class Export(Endpoint):
     file_types = ["text/csv"]
 
-    def get(self, request: Request) -> HttpResponse:
+    def get(self, request: Request) -> FileResponse:
         """Your books as a Goodreads-style CSV, which imports again."""
         return history_download(self.reader)

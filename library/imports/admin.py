@@ -1,9 +1,7 @@
 """The librarian's imports and exports. Readers' uploads never appear here."""
 
-import io
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
-from tempfile import TemporaryFile
 from typing import Any
 
 from django.contrib import admin
@@ -15,6 +13,7 @@ from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 from unfold.admin import ModelAdmin
 
+from accounts.admin_lists import GuardedAdmin
 from library.catalog.models import Book
 from library.imports import limits, uploads
 from library.imports.catalogue_export import write_catalogue_csv, write_template
@@ -23,16 +22,7 @@ from library.imports.models import Upload
 from library.imports.orders_export import write_orders_csv
 from library.imports.reports import report
 from library.shop.models import Order
-from library.spreadsheets import Writable
-
-
-def csv_download(name: str, write: Callable[[Writable], None]) -> FileResponse:
-    # Excel reads accents rightly only after a byte-order mark.
-    text = io.TextIOWrapper(TemporaryFile(), encoding="utf-8-sig", newline="")  # noqa: SIM115
-    write(text)
-    file = text.detach()
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=name, content_type="text/csv")
+from library.spreadsheets import csv_download
 
 
 @admin.action(description=_("Export as CSV"), permissions=["view"])
@@ -54,7 +44,7 @@ for model, action in ACTIONS.items():
 
 
 @admin.register(Upload)
-class UploadAdmin(ModelAdmin):  # type: ignore[misc]
+class UploadAdmin(GuardedAdmin):
     list_display = ["name", "stage", "records", "created_at"]
     list_before_template = "imports/desk_links.html"
 

@@ -4,9 +4,10 @@ import html
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime
+from functools import partial
 from itertools import chain
 
-from django.http import HttpResponse
+from django.http import FileResponse
 from django.utils import timezone
 
 from accounts.models import Reader
@@ -14,7 +15,7 @@ from library.batches import batches
 from library.catalog.models import Book
 from library.imports.records import HistoryRecord
 from library.reading.models import Reading, ShelfItem
-from library.spreadsheets import Writable, write_csv
+from library.spreadsheets import Writable, csv_download, write_csv
 
 HEADER = [
     "Title",
@@ -99,9 +100,5 @@ def _cells(record: HistoryRecord) -> list[str]:
     ]
 
 
-def history_download(reader: Reader) -> HttpResponse:
-    response = HttpResponse(content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = 'attachment; filename="my-books.csv"'
-    response["Cache-Control"] = "private, no-store"
-    write_goodreads_csv(reader, response)
-    return response
+def history_download(reader: Reader) -> FileResponse:
+    return csv_download("my-books.csv", partial(write_goodreads_csv, reader))

@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
@@ -71,5 +71,5 @@ def forget(request: HttpRequest, reader: Reader, pk: int | None = None) -> HttpR
 
 @require_safe
 @reader_required
-def export(request: HttpRequest, reader: Reader) -> HttpResponse:
+def export(request: HttpRequest, reader: Reader) -> FileResponse:
     return history_download(reader)

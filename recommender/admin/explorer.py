@@ -12,11 +12,11 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 
-from accounts.admin_lists import GuardedAdmin
+from accounts.admin_lists import ReadOnlyAdmin
 from library import plots
 from library.catalog.lookup import look_up
 from library.catalog.models import Book
-from library.imports.admin import csv_download
+from library.spreadsheets import csv_download
 from recommender import store
 from recommender.admin.curation import AT_NEXT_REBUILD
 from recommender.admin.forms import BlockForm, RuleSearchForm
@@ -58,16 +58,7 @@ def scatter(listing: rules.Listing) -> dict[str, Any]:
 
 
 @admin.register(Rule)
-class RuleAdmin(GuardedAdmin):
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
+class RuleAdmin(ReadOnlyAdmin):
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.explore)
         return [path("", view, name="recommender_rule_changelist")]

@@ -46,7 +46,7 @@ def test_a_reader_previews_then_imports(client, reader, previewed, run_jobs):
     assert not UploadContent.objects.exists()
 
     assert "Secret <i> Bo Lind · Read · 5 stars" in text(client.get(reverse("imports:waiting")))
-    assert "Secret <i>" in client.get(reverse("imports:export")).text
+    assert "Secret <i>" in client.get(reverse("imports:export")).getvalue().decode()
     client.post(reverse("imports:forget", args=[reader.waiting_rows.get().pk]))
     assert "Nothing is waiting" in text(client.get(reverse("imports:waiting")))
 
