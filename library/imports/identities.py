@@ -25,8 +25,9 @@ def identifiable(record: BookRecord) -> BookRecord:
     """A record with only a title to go by is known again by the whole of its content."""
     if record.authors or record.isbn or record.sources:
         return record
-    digest = hashlib.sha256(repr(replace(record, row=0, note="", file=None)).encode())
     if record.file:
         with record.file.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
+            digest = hashlib.file_digest(file, "sha256")
+    else:
+        digest = hashlib.sha256(repr(replace(record, row=0, note="")).encode())
     return replace(record, sources=(("content", digest.hexdigest()[:32]),))

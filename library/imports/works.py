@@ -12,6 +12,7 @@ from library.catalog.models import Author, Book, BookSource, Credit, Genre, Seri
 from library.catalog.positions import parse_position
 from library.imports.identities import OWN_SOURCE, own_id
 from library.imports.records import BookRecord
+from library.imports.series import series_ids
 
 
 def blanks(row: Model, values: dict[str, Any]) -> dict[str, Any]:
@@ -32,7 +33,7 @@ def fill_book(book: Book, record: BookRecord) -> bool:
         book, {"description": record.description, "year": record.year, "language": language}
     )
     if record.series and not book.series_id:
-        values["series"] = _series(record.series)
+        values["series"] = Series.objects.get(pk=series_ids([(record, book)])[record.row])
     series = (values.get("series") or book.series) if record.position else None
     if series and series.key == title_key(record.series) and not book.series_label:
         start, end = parse_position(record.position)
@@ -53,10 +54,6 @@ def fill_book(book: Book, record: BookRecord) -> bool:
     )
 
 
-def _series(name: str) -> Series:
-    return Series.objects.filter(key=title_key(name)).first() or Series.objects.create(name=name)
-
-
 def _credit(book: Book, names: tuple[str, ...]) -> None:
     authors = [
         Author.objects.filter(key=name_key(name)).first() or Author.objects.create(name=name)
@@ -71,13 +68,13 @@ def _credit(book: Book, names: tuple[str, ...]) -> None:
 def _add_genres(book: Book, record: BookRecord) -> bool:
     if not (record.genres or record.subjects) or book.genres.exists():
         return False
-    genres = [_genre(name) for name in record.genres] or _genres_among(record.subjects)
+    genres = [genre_named(name) for name in record.genres] or _genres_among(record.subjects)
     link = Book.genres.through
     link.objects.bulk_create([link(book=book, genre=genre) for genre in dict.fromkeys(genres)])
     return bool(genres)
 
 
-def _genre(name: str) -> Genre:
+def genre_named(name: str) -> Genre:
     slug = slugify(name, allow_unicode=True)[:80]
     if not slug:
         raise ValueError(f"“{name}” is not a genre.")

@@ -1,6 +1,5 @@
 """An EPUB or a PDF as one record. It is neither free nor lendable until a librarian says so."""
 
-import hashlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
@@ -20,8 +19,6 @@ def read_ebook(path: Path) -> Iterator[BookRecord]:
             details = inspect_book(file, path.name)
         except BadBookError as error:
             raise UnreadableFileError(str(error)) from error
-        file.seek(0)
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
     title, series, position = parsing.split_series(details.title or path.stem.replace("_", " "))
     authors = tuple(name for entry in details.authors for name in parsing.parse_names(entry))
     yield BookRecord(
@@ -31,8 +28,6 @@ def read_ebook(path: Path) -> Iterator[BookRecord]:
         position=parsing.one_line(details.position) or position,
         description=parsing.without_markup(details.description),
         subjects=details.subjects,
-        # A title alone identifies nothing, so a second import could not find the book again.
-        sources=() if authors else (("file", digest),),
         cover=details.cover,
         # A short number may be any shop's id, and one in eleven would pass for an ISBN.
         isbn=parsing.first_isbn(*(name for name in details.identifiers if len(name) >= 10)),

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.utils.text import slugify
 
 from library.batches import batches
 from library.catalog.keys import name_key, work_key
-from library.catalog.models import Author, Book, BookSource, Credit, Edition, Genre
+from library.catalog.models import Author, Book, BookSource, Credit, Edition
 from library.catalog.positions import parse_position
 from library.catalog.refresh import refresh_books
 from library.imports.counts import Counts, Outcome
 from library.imports.research.matching import match_books
 from library.imports.research.records import ListedBook
-from library.imports.research.series import series_ids
+from library.imports.series import series_ids
+from library.imports.works import genre_named
 
 FILLED = ["description", "year", "language", "series", "series_label", "series_start", "series_end"]
 
@@ -74,7 +74,7 @@ def _fill_blanks(pairs: list[Pair]) -> set[str]:
                 setattr(book, name, getattr(record, name))
                 changed.add(record.source_id)
         if record.series and not book.series_id:
-            book.series_id = series[record.source_id]
+            book.series_id = series[record.row]
             book.series_label = record.position
             book.series_start, book.series_end = parse_position(record.position)
             changed.add(record.source_id)
@@ -99,8 +99,7 @@ def _add_genres(pairs: list[Pair]) -> set[str]:
     classed = set(link.objects.values_list("book", flat=True))
     lacking = {book.pk: r for r, book in pairs[::-1] if r.genres and book.pk not in classed}
     genres = {
-        name: Genre.objects.filter(name=name).first()
-        or Genre.objects.get_or_create(slug=slugify(name), defaults={"name": name})[0]
+        name: genre_named(name)
         for name in sorted({name for record in lacking.values() for name in record.genres})
     }
     link.objects.bulk_create(
