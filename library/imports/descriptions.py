@@ -16,7 +16,7 @@ def describe(record: BookRecord | HistoryRecord) -> str:
         " #".join(filter(None, [record.series, record.position])),
     ]
     parts += _book(record) if isinstance(record, BookRecord) else _history(record)
-    return " · ".join(filter(None, parts))
+    return " · ".join(filter(None, [*parts, record.note]))
 
 
 def _book(record: BookRecord) -> list[str]:
@@ -26,7 +26,6 @@ def _book(record: BookRecord) -> list[str]:
         str(record.edition_year or record.year or ""),
         record.isbn and f"ISBN {record.isbn}",
         "" if record.price is None else format_money(record.price, record.currency),
-        record.note,
     ]
 
 

@@ -33,7 +33,8 @@ def save_history(reader: Reader, records: Sequence[HistoryRecord | Failure]) -> 
         elif room > 0 or reader.waiting_rows.filter(key=key).exists():
             fields = WaitingRow.fields_of(record)
             room -= reader.waiting_rows.update_or_create(key=key, defaults=fields)[1]
-            yield Result(record.row, record.title, Outcome.UNMATCHED, "Not in the library yet.")
+            note = f"Not in the library yet. {record.note}".strip()
+            yield Result(record.row, record.title, Outcome.UNMATCHED, note)
         else:
             cause = f"You already have {HISTORY_ROWS:,} books waiting, which is the limit."
             yield Result.of(Failure(record.row, cause, record.title))
@@ -50,7 +51,7 @@ def _checked(record: HistoryRecord | Failure) -> HistoryRecord | Failure:
         try:
             check_history(record)
         except ValueError as error:
-            return Failure(record.row, str(error), record.title)
+            return Failure(record.row, f"{error} {record.note}".strip(), record.title)
     return record
 
 

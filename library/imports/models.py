@@ -90,7 +90,7 @@ class WaitingRow(models.Model):
     @staticmethod
     def fields_of(record: HistoryRecord) -> dict[str, Any]:
         key = main_title_key(record.title)
-        return {"title_key": key, "isbn": record.isbn, "content": asdict(record)}
+        return {"title_key": key, "isbn": record.isbn, "content": asdict(record) | {"note": ""}}
 
     @property
     def record(self) -> HistoryRecord:

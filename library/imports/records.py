@@ -71,6 +71,8 @@ class BookRecord:
     file: Path | None = None
     # In our own exports, the book has at least this many editions, however alike they are.
     edition_number: int = 0
+    # The export's stamp, if the row still has a column for each of the terms.
+    stamp: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +81,7 @@ class HistoryRecord:
 
     title: str
     row: int = 1
+    note: str = ""
     authors: tuple[str, ...] = ()
     series: str = ""
     position: str = ""

@@ -55,7 +55,7 @@ def _save_or_fail(record: BookRecord | Failure) -> Result:
         with transaction.atomic():
             return _save(identifiable(record))
     except ValueError as error:
-        return Result.of(Failure(record.row, str(error), record.title))
+        return Result.of(Failure(record.row, f"{error} {record.note}".strip(), record.title))
 
 
 def _save(record: BookRecord) -> Result:

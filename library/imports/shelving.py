@@ -44,6 +44,7 @@ def shelve(reader: Reader, matches: Sequence[tuple[HistoryRecord, int]]) -> list
             changes.append(_advance(reading or Reading(reader=reader, book_id=book_id), record))
         changes += [_add_review(reader, book_id, record), _add_to_shelves(reader, book_id, record)]
         outcome = outcome if any(changes) else Outcome.UNCHANGED
+        note = f"{note} {record.note}".strip()
         results.append(Result(record.row, record.title, outcome, note, book_id))
     if new_ratings:
         _put_in_order(reader, new_ratings[::-1])

@@ -2,31 +2,28 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from anyascii import anyascii
-from charset_normalizer import from_bytes
 
+from library.imports.encodings import decode
 from library.imports.parsing import clean_text
-from library.imports.records import Failure, UnreadableFileError
+from library.imports.records import BookRecord, Failure, HistoryRecord, UnreadableFileError
 from library.imports.workbooks import MAX_COLUMNS, MAX_UNPACKED_MB, sheets
 from library.spreadsheets import as_written
 
 HEADER_WITHIN = 30
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-# How UTF-8, Mac, Central European and Cyrillic text looks when read as Windows-1252.
-GARBLED = re.compile(r"Ã[¡-¿]|â€|[a-z][Ž‡ˆ‰˜Ÿ†ƒ³¹¿][a-z]|[À-ÿ]{5}|\0")
 
 Line = tuple[int, list[str]] | Failure
-Record = TypeVar("Record")
+Lines = Callable[[], Iterator[Line]]
+Record = TypeVar("Record", BookRecord, HistoryRecord)
 
 
 def column_key(name: str) -> str:
@@ -66,7 +63,9 @@ class Row:
 class Table:
     layout: Layout
     header: list[str]
-    lines: Callable[[], Iterator[Line]]
+    lines: Lines
+    # What had to be assumed in reading it.
+    doubt: str
 
     def __iter__(self) -> Iterator[Row | Failure]:
         columns = self.layout.columns(self.header)
@@ -89,20 +88,28 @@ class Table:
     def column(self, *names: str) -> Iterator[str]:
         return (row[name] for row in self if isinstance(row, Row) for name in names)
 
-    def records(self, convert: Callable[[Row], Record]) -> Iterator[Record | Failure]:
-        """Each row converted; a ValueError fails that row alone."""
+    def records(
+        self, convert: Callable[[Row], Record], note: str = ""
+    ) -> Iterator[Record | Failure]:
+        """Each row converted; a ValueError fails that row alone. The first bears any note."""
+        notes = list(filter(None, [self.doubt, note]))
         for row in self:
+            if isinstance(row, Failure):
+                yield row
+                continue
             try:
-                yield row if isinstance(row, Failure) else convert(row)
+                record = convert(row)
             except ValueError as error:
-                assert isinstance(row, Row)
                 yield Failure(row.number, str(error), row["title"])
+            else:
+                yield replace(record, note=" ".join(notes)) if notes else record
+                notes = []
 
 
 def read_table(path: Path, *layouts: Layout, unpacked_mb: int = MAX_UNPACKED_MB) -> Table:
     """The file as the first of the layouts that it fits, or an error naming what is missing."""
     nearest: tuple[tuple[int, int], Layout, list[str]] | None = None
-    for lines in _readings(path.read_bytes(), unpacked_mb):
+    for lines, doubt in _readings(path.read_bytes(), unpacked_mb):
         for index, line in enumerate(islice(lines(), HEADER_WITHIN)):
             header = [] if isinstance(line, Failure) else line[1]
             if any(header[MAX_COLUMNS:]):
@@ -110,7 +117,7 @@ def read_table(path: Path, *layouts: Layout, unpacked_mb: int = MAX_UNPACKED_MB)
             for layout in layouts:
                 missing = layout.missing(header[:MAX_COLUMNS])
                 if not missing:
-                    return _table(layout, header[:MAX_COLUMNS], lines, index + 1)
+                    return _table(layout, header[:MAX_COLUMNS], lines, index + 1, doubt)
                 distance = (len(missing) - len(layout.required), len(missing))
                 if nearest is None or distance < nearest[0]:
                     nearest = (distance, layout, missing)
@@ -123,35 +130,25 @@ def read_table(path: Path, *layouts: Layout, unpacked_mb: int = MAX_UNPACKED_MB)
     )
 
 
-def _table(
-    layout: Layout, header: list[str], lines: Callable[[], Iterator[Line]], skip: int
-) -> Table:
+def _table(layout: Layout, header: list[str], lines: Lines, skip: int, doubt: str) -> Table:
     columns = layout.columns(header)
     if repeated := [name for name, key in zip(header, columns) if key and columns.count(key) > 1]:  # noqa: B905
         raise UnreadableFileError(f"These columns mean the same: {', '.join(repeated)}. Keep one.")
-    return Table(layout, header, lambda: islice(lines(), skip, None))
+    return Table(layout, header, lambda: islice(lines(), skip, None), doubt)
 
 
-def _readings(data: bytes, unpacked_mb: int) -> Iterator[Callable[[], Iterator[Line]]]:
+def _readings(data: bytes, unpacked_mb: int) -> Iterator[tuple[Lines, str]]:
     """Each way to read the file: a workbook's sheets, or text split at each separator."""
     if data.startswith(b"PK\x03\x04"):
         for sheet in sheets(data, unpacked_mb):
-            yield sheet.__iter__
+            yield sheet.__iter__, ""
         return
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UnreadableFileError("This is an old or locked Excel file. Save it as xlsx or CSV.")
-    lines = io.StringIO(_text(data), newline="").readlines()
+    text, doubt = decode(data)
+    lines = io.StringIO(text, newline="").readlines()
     for separator in SEPARATORS:
-        yield partial(_split, lines, separator)
-
-
-def _text(data: bytes) -> str:
-    # The first that decodes, not the likeliest: by likelihood, Chinese in UTF-8 can be Western.
-    fits = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
-    best = min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default=None)
-    if best is None or (best.encoding == "cp1252" and GARBLED.search(str(best))):
-        raise UnreadableFileError("The file’s encoding is unknown or mixed. Save it as CSV UTF-8.")
-    return str(best)
+        yield partial(_split, lines, separator), doubt
 
 
 def _split(lines: list[str], separator: str) -> Iterator[Line]:

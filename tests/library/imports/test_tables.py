@@ -30,6 +30,15 @@ def test_a_table_reads_the_same_however_it_was_saved(write, text, encoding):
     assert books_in(write(text, encoding=encoding)) == BOOKS
 
 
+def test_an_assumed_encoding_is_put_to_the_files_owner(run, write, reader):
+    table = "Title,Author,My Rating\n,Nobody,\nKrakatit,Karel Čapek,4\n"
+    for command in (["import_books"], ["import_history", "--reader", "ana"]):
+        run(*command, write(table, encoding="cp1250"))
+        assert "look wrong, save it as CSV UTF-8: Èapek." in run.log
+        run(*command, write(table))
+        assert "UTF-8" not in run.log
+
+
 def test_valid_utf8_is_never_second_guessed(write):
     title = "蛾堤晋耗" * 20
     assert books_in(write(f"Title,Authors\n{title},Ana Roe\n")) == [(title, ("Ana Roe",), None)]
@@ -60,6 +69,8 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_columns(tmp_path):
         (b"\xd0\xcf\x11\xe0", "old or locked Excel"),
         ("Title,Authors\nThe Scar,China Miéville\n".encode("mac_roman"), "encoding"),
         ("Title,Authors\nCafé,Ana\n".encode() + "Café,Bo\n".encode("cp1252"), "encoding"),
+        ("Title,Authors\nThe Scar,China Miéville\n".encode("cp850"), "encoding"),
+        ("Title,Authors\nTrilogy,Tove Männer\n".encode("mac_roman"), "encoding"),
         ("Title,Authors\nВойна и мир,Лев Толстой\n".encode("cp1251"), "encoding"),
     ],
 )
