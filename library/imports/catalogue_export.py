@@ -9,6 +9,7 @@ from library.batches import batches
 from library.catalog.models import Book, Edition
 from library.imports.formats.handsell import COLUMNS
 from library.imports.identities import OWN_SOURCE, own_id
+from library.imports.stamps import stamp_of
 from library.money import to_major
 from library.spreadsheets import Writable, write_csv
 
@@ -32,7 +33,8 @@ def isbn_as_text(isbn: str) -> str:
 
 
 def write_template(file: Writable) -> None:
-    write_csv(file, list(COLUMNS), [[EXAMPLE.get(name, "") for name in COLUMNS]])
+    typed = [name for name in COLUMNS if name not in ("Source IDs", "Stamp")]
+    write_csv(file, typed, [[EXAMPLE.get(name, "") for name in typed]])
 
 
 def write_catalogue_csv(books: QuerySet[Book], file: Writable) -> None:
@@ -84,4 +86,5 @@ def _edition(edition: Edition) -> Cells:
         "Currency": edition.currency,
         "Free to read": "yes" if edition.free_to_read else "",
         "Lendable copies": edition.lendable_copies or "",
+        "Stamp": stamp_of(edition),
     }

@@ -1,4 +1,4 @@
-"""Finding or adding a record's edition. What the catalogue already says is never overwritten."""
+"""Finding or adding a record's edition, and filling its blanks."""
 
 import hashlib
 from pathlib import Path
@@ -10,6 +10,8 @@ from django.utils.text import slugify
 from library.catalog.models import Book, Edition, default_currency
 from library.imports.counts import Outcome
 from library.imports.records import BookRecord
+from library.imports.stamps import is_stamp_of
+from library.imports.terms import terms_in_words, update_terms
 from library.imports.works import blanks
 
 PRINTED = {Edition.Format.PRINT, Edition.Format.HARDBACK, Edition.Format.PAPERBACK}
@@ -19,18 +21,44 @@ DISTINGUISHING = ("language", "publisher", "year", "pages")
 
 def save_edition(book: Book, record: BookRecord) -> tuple[Outcome, str]:
     values = _values(record)
-    said = [name for name, value in values.items() if value not in (None, "")]
-    if set(said) <= {"language"} and not (record.format or record.file or _terms(record)):
+    if edition := _stamped(book, record):
+        del values["price"]
+        outcome, note = update_terms(edition, record)
+        filled, other_note = _update(edition, record, values)
+        return filled if outcome == Outcome.UNCHANGED else outcome, f"{note} {other_note}"
+    said = {name for name, value in values.items() if value not in (None, "")}
+    if said <= {"language"} and not (record.format or record.file or _terms(record)):
         return Outcome.UNCHANGED, ""
-    edition = _find(book, record, values)
-    if edition is None:
-        note = _duplicate_note(record.isbn)
-        edition = Edition(book=book, isbn=record.isbn, **_terms(record))
-        _fill(edition, record, values)
-        return Outcome.CREATED, note
-    kept = ", ".join(name for name in said if _differs(getattr(edition, name), values[name]))
-    note = f"The file differs in {kept}; the catalogue’s version was kept." if kept else ""
-    return Outcome.UPDATED if _fill(edition, record, values) else Outcome.UNCHANGED, note
+    if edition := _find(book, record, values):
+        return _update(edition, record, values)
+    note = _duplicate_note(record.isbn)
+    edition = Edition(book=book, isbn=record.isbn, **_terms(record))
+    _fill(edition, record, values)
+    if record.file and not _is_offered(edition):
+        note += " Readers get it once it has a price or lendable copies, or is free to read."
+    return Outcome.CREATED, note
+
+
+def _update(edition: Edition, record: BookRecord, values: dict[str, Any]) -> tuple[Outcome, str]:
+    notes = []
+    if kept := [name for name, value in values.items() if _differs(getattr(edition, name), value)]:
+        notes.append(f"The file differs in {', '.join(kept)}; the catalogue’s version was kept.")
+    if "price" in kept:
+        notes.append("To change prices, export the catalogue, edit it and import that.")
+    if record.file and not edition.file:
+        notes.append(f"The file joined an edition that is {terms_in_words(edition)}.")
+    is_filled = _fill(edition, record, values)
+    return Outcome.UPDATED if is_filled else Outcome.UNCHANGED, " ".join(notes)
+
+
+def _stamped(book: Book, record: BookRecord) -> Edition | None:
+    """A row that was copied to make another edition has the stamp, but not the ISBN and format."""
+    alike = book.editions.filter(isbn=record.isbn, format=record.format) if record.stamp else ()
+    return next((edition for edition in alike if is_stamp_of(edition, record.stamp)), None)
+
+
+def _is_offered(edition: Edition) -> bool:
+    return edition.free_to_read or edition.lendable_copies > 0 or edition.price is not None
 
 
 def _values(record: BookRecord) -> dict[str, Any]:
@@ -69,12 +97,17 @@ def _find(book: Book, record: BookRecord, values: dict[str, Any]) -> Edition | N
         edition
         for edition in book.editions.filter(isbn=record.isbn).order_by("pk")
         if _formats_agree(edition.format, record.format)
-        and not (record.file and edition.file)
+        and not (record.file and _is_closed_to_files(edition))
         and (
             record.isbn or not any(_differs(getattr(edition, n), values[n]) for n in DISTINGUISHING)
         )
     ]
     return min(fitting, key=lambda edition: _distance(edition, record, values), default=None)
+
+
+def _is_closed_to_files(edition: Edition) -> bool:
+    """Terms pass to a file only by its ISBN: another translation must not be given away."""
+    return bool(edition.file) or (_is_offered(edition) and not edition.isbn)
 
 
 def _distance(

@@ -36,7 +36,9 @@ COLUMNS = {
     "Withdrawn": [],
     "Book language": [],
     "Source IDs": [],
+    "Stamp": [],
 }
+TERMS_COLUMNS = ["Price", "Currency", "Free to read", "Lendable copies"]
 ALSO_READ = ["ISBN13", "Tags"]
 LAYOUT = Layout(
     "catalogue",
@@ -51,15 +53,17 @@ def read_handsell(table: Table) -> Iterator[BookRecord | Failure]:
     priced = (name for name in table.header if re.fullmatch(r"(?i)price\W+(\w{3}\W*)?", name))
     price_column = next(priced, "Price")
     note = _unused_columns(table, price_column)
+    # A column that was deleted must not pass for one that was emptied.
+    has_terms = set(map(column_key, TERMS_COLUMNS)) <= set(table.layout.columns(table.header))
     editions = Counter[str]()
-    for record in table.records(lambda row: _book(row, price_column)):
+    for record in table.records(lambda row: _book(row, price_column), note):
         if isinstance(record, Failure):
             yield record
             continue
         if own_id := dict(record.sources).get(OWN_SOURCE, ""):
             editions[own_id] += 1
-        yield replace(record, note=note, edition_number=editions[own_id])
-        note = ""
+        stamp = record.stamp if has_terms else ""
+        yield replace(record, edition_number=editions[own_id], stamp=stamp)
 
 
 def _unused_columns(table: Table, price_column: str) -> str:
@@ -104,6 +108,7 @@ def _book(row: Row, price_column: str) -> BookRecord:
         currency=currency if row[price_column] or row["Currency"] else "",
         free_to_read=parsing.parse_flag(row["Free to read"]),
         lendable_copies=parsing.parse_count(row["Lendable copies"]) or 0,
+        stamp=row["Stamp"],
     )
 
 

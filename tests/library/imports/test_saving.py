@@ -1,7 +1,7 @@
 import pytest
 from django.core.management import CommandError
 
-from library.catalog.models import Book, Edition
+from library.catalog.models import Book, Edition, Series
 from library.imports.counts import Outcome
 from library.imports.records import BookRecord
 from library.imports.saving import save_record
@@ -116,6 +116,23 @@ def test_a_file_is_stored_once_and_another_file_is_another_edition(write):
         b"one",
         b"two",
     }
+
+
+@pytest.mark.parametrize(("isbn", "is_free"), [("", False), (ISBN, True)])
+def test_a_file_takes_an_editions_terms_only_by_its_isbn(write, isbn, is_free):
+    book = make_book("Salt", authors=["Ana Roe"])
+    make_edition(book, format="ebook", isbn=isbn, free_to_read=True)
+    file = write(b"one", "salt.epub")
+    record = BookRecord(title="Salt", authors=("Ana Roe",), isbn=isbn, format="ebook", file=file)
+    assert ("edition that is free to read" in save_record(record).note) is is_free
+    assert Edition.objects.exclude(file="").get().free_to_read is is_free
+
+
+def test_two_authors_series_of_one_name_stay_apart(import_books):
+    rows = ["Ash,Ana Roe,1", "Oak,Bo Lind,1", "Elm,Bo Lind,2", "Yew,Ana Roe,2", "Fir,Cy Dahl,3"]
+    import_books("Series,Title,Authors,Position\n" + "".join(f"Legacy,{row}\n" for row in rows))
+    runs = [sorted(one.books.values_list("title", flat=True)) for one in Series.objects.all()]
+    assert sorted(runs) == [["Ash", "Fir", "Yew"], ["Elm", "Oak"]]
 
 
 def test_an_unreadable_file_in_a_folder_stops_no_other(run, write, tmp_path):
