@@ -81,7 +81,9 @@ def test_a_price_reads_back_in_any_convention(minor, marks):
 
 @given(st.text(max_size=20) | st.text("0123456789.,-/: xXe+#", max_size=16))
 def test_any_text_gives_a_value_or_a_value_error(text):
-    for name in ("isbn", "year", "price", "count", "date", "language", "position", "names"):
+    for name in ("isbn", "year", "price", "count", "date", "language", "names"):
         with suppress(ValueError):
             getattr(parsing, f"parse_{name}")(text)
+    start, end = parse_position(text)
+    assert start is None or start <= end
     assert set(parsing.split_series(text).title) <= set(parsing.one_line(text))
