@@ -48,10 +48,8 @@ def _described(request: HttpRequest, book: Book, note: str) -> Iterator[Element]
     if summary := f"{note}\n\n{book.description}".strip():
         yield node("summary", summary, type="text")
     yield link(request, "alternate", book.get_absolute_url(), PAGE)
-    if book.cover:
-        yield link(request, f"{REL}image", reverse("opds:cover", args=[book.pk]), "image/jpeg")
-        small = reverse("opds:thumbnail", args=[book.pk])
-        yield link(request, f"{REL}image/thumbnail", small, "image/jpeg")
+    for rel, name in (("image", "opds:cover"), ("image/thumbnail", "opds:thumbnail")):
+        yield link(request, REL + rel, reverse(name, args=[book.pk]), "image/jpeg")
 
 
 def _acquisitions(

@@ -31,6 +31,7 @@ from handsell.opds.atom import (
     signpost,
 )
 from handsell.opds.entries import book_entries
+from handsell.opds.pictures import drawn_cover
 from library.browse.finding import search_words
 from library.catalog.models import Book, Genre
 from library.ebooks.downloads import download_response
@@ -162,7 +163,9 @@ def description(request: HttpRequest) -> HttpResponse:
 @cache_control(public=True, max_age=24 * 3600)
 def cover(request: HttpRequest, pk: int, size: tuple[int, int]) -> HttpResponse:
     """Always a JPEG, since OPDS allows only three formats."""
-    book = get_object_or_404(Book.objects.exclude(cover=""), pk=pk)
+    book = get_object_or_404(Book, pk=pk)
+    if not book.cover:
+        return HttpResponse(drawn_cover(book, size), "image/jpeg")
     try:
         with book.cover.open("rb") as file:
             return HttpResponse(as_jpeg(file.read(), size), "image/jpeg")

@@ -12,6 +12,7 @@ from PIL import Image
 
 from accounts.tokens import issue_token
 from handsell.opds.views import PAGE_SIZE
+from library.catalog.covers import PALETTES
 from library.lending.loans import borrow
 from tests.epubs import epub, jpeg, shelve
 from tests.factories import make_book, make_edition, make_member
@@ -167,3 +168,16 @@ def test_a_token_opens_only_its_readers_feeds_and_files(db, client):
     assert status("/settings/tokens/", theirs) == status(f"/read/{lent.pk}/1/", theirs) == 302
     owner.tokens.all().delete()
     assert status(file, theirs) == status("/opds/", theirs) == 401
+
+
+def test_a_book_without_a_cover_file_gets_one_in_its_colours(db, client):
+    for genres in PALETTES.values():
+        shelve(book=make_book("Salt", genres=genres[:1]))
+    shelve(book=make_book("夜の図書館"))
+    feed = feedparser.parse(client.get("/opds/free/").content)
+    files = [client.get(href(entry, f"{OPDS}image/thumbnail")).content for entry in feed.entries]
+    pictures = [Image.open(io.BytesIO(file)) for file in files]
+    assert {(picture.format, picture.size) for picture in pictures} == {("JPEG", (160, 240))}
+    assert len({picture.getpixel((2, 2)) for picture in pictures[:-1]}) == len(PALETTES)
+    spreads = [picture.convert("L").crop((20, 40, 140, 130)).getextrema() for picture in pictures]
+    assert [light - dark > 50 for dark, light in spreads] == [True] * len(PALETTES) + [False]
