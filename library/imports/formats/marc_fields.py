@@ -22,14 +22,16 @@ def book_from(record: Record, number: int) -> BookRecord:
     fixed = "".join(field.data or "" for field in record.get_fields("008")).ljust(40)
     isbn, binding = _isbn(record)
     pages = re.search(r"(\d{1,5})\]?,? ?(?:\[\d+\] ?)?(?:p\b|pages)", _first(record, "a", "300"))
+    # Fields 440 and 490 name publishers' series, whose volumes are not sequels. Nor are `Works`.
+    series = _first(record, "t", "800")
+    series = "" if series.lower() in COLLECTIVE_TITLES else series
     return BookRecord(
         row=number,
         title=title,
         work_title=work_title,
         authors=_authors(record),
-        # Fields 440 and 490 name publishers' series, whose volumes are not sequels.
-        series=_first(record, "t", "800"),
-        position=_first(record, "v", "800"),
+        series=series,
+        position=series and _first(record, "v", "800"),
         description="\n\n".join(_all(record, "a", "520")),
         subjects=tuple(dict.fromkeys(map(_trim, _all(record, "a", "650", "655")))),
         isbn=isbn,

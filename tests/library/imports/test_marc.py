@@ -83,6 +83,12 @@ def test_fields_lose_their_cataloguing_punctuation(write, name):
     assert (book.publisher, book.edition_year, book.pages) == ("Laurel-Leaf", 2003, 288)
 
 
+def test_an_authors_collected_works_are_no_series(write):
+    made = record(f245="aEmma", f800="aAusten, Jane.|tWorks.|vv. 4")
+    (book,) = read_books(write(made.as_marc(), "a.mrc"))
+    assert (book.series, book.position) == ("", "")
+
+
 def test_xml_with_entities_is_refused(write):
     xml = b'<!DOCTYPE record [<!ENTITY a "b">]>' + record_to_xml(record(f245="aOne"))
     with pytest.raises(UnreadableFileError, match="DOCTYPE"):
