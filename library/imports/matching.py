@@ -10,7 +10,13 @@ from library.catalog.models import Book, Credit
 from library.catalog.positions import parse_position
 from library.imports.identities import OWN_SOURCE, book_with_own_id
 from library.imports.records import BookRecord, HistoryRecord
-from library.imports.titles import main_title_key, name_parts, same_person, same_title
+from library.imports.titles import (
+    main_title_key,
+    name_parts,
+    same_person,
+    same_title,
+    split_subtitle,
+)
 
 Record = BookRecord | HistoryRecord
 
@@ -46,8 +52,9 @@ def _namesakes(record: Record, other_title: str = "") -> list[Book]:
         return []
     title = other_title or record.title
     alike = _key_starts(f"{title_key(title)}/") | _key_starts(f"{main_title_key(title)}/")
-    if ":" not in title:
-        alike |= _key_starts(title_key(title)) & Q(title__contains=":")
+    if not split_subtitle(title)[1]:
+        may_have_subtitle = Q(title__contains=":") | Q(title__icontains=" or")
+        alike |= _key_starts(title_key(title)) & may_have_subtitle
     return [
         book
         for book in Book.objects.filter(alike, _may_share_author(record)).select_related("series")

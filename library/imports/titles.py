@@ -9,6 +9,7 @@ _EDITION_NOTE = re.compile(
 )
 _DESCRIPTION = re.compile(r"(?i)(?:an?|or|how|why|what)\b")
 _ANOTHER_WORK = re.compile(r"(?i)\b(?:vol|volume|part|book|graphic|companion|workbook|sequel)\b")
+_SUBTITLE_MARK = re.compile(r"(?i):|[,;] (?=or\b)")
 _NAME_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd", "md"})
 
 
@@ -16,9 +17,15 @@ def is_edition_note(subtitle: str) -> bool:
     return bool(_EDITION_NOTE.match(subtitle.strip())) and not _ANOTHER_WORK.search(subtitle)
 
 
+def split_subtitle(title: str) -> tuple[str, str]:
+    """At a colon, or as in `The Hobbit, or There and Back Again`."""
+    main, *rest = _SUBTITLE_MARK.split(title, maxsplit=1)
+    return main, "".join(rest).strip()
+
+
 def main_title_key(title: str) -> str:
     """What any two titles that `same_title` accepts have in common, as a rule."""
-    return title_key(title.partition(":")[0])
+    return title_key(split_subtitle(title)[0])
 
 
 def same_title(first: str, second: str, *, in_series: bool) -> bool:
@@ -30,7 +37,7 @@ def same_title(first: str, second: str, *, in_series: bool) -> bool:
         return True
     if main_title_key(first) != main_title_key(second):
         return False
-    subtitles = [title.partition(":")[2].strip() for title in (first, second)]
+    subtitles = [split_subtitle(title)[1] for title in (first, second)]
     subtitles = [subtitle for subtitle in subtitles if subtitle and not is_edition_note(subtitle)]
     if len(subtitles) != 1:
         return not subtitles

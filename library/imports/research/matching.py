@@ -8,7 +8,7 @@ from operator import itemgetter
 from library.catalog.keys import title_key, work_key
 from library.catalog.models import Credit, Edition
 from library.imports.research.records import ListedBook
-from library.imports.titles import same_person, same_title
+from library.imports.titles import same_person, same_title, split_subtitle
 
 
 def match_books(
@@ -57,8 +57,10 @@ def _first_authors_by_title() -> dict[str, list[tuple[int, str]]]:
 
 def _without_description(record: ListedBook) -> str:
     """`Sapiens`, for `Sapiens: A Brief History of Humankind`."""
-    main, colon, _ = record.title.partition(":")
-    return main if colon and same_title(main, record.title, in_series=bool(record.series)) else ""
+    main, subtitle = split_subtitle(record.title)
+    return (
+        main if subtitle and same_title(main, record.title, in_series=bool(record.series)) else ""
+    )
 
 
 def _match_sister_editions(records: Sequence[ListedBook], matches: dict[str, int]) -> None:

@@ -16,6 +16,8 @@ pytestmark = pytest.mark.django_db
     [
         ("The Hobbit", "hobbit", "John Ronald Reuel Tolkien", True),
         ("The Hobbit", "The Hobbit: or There and Back Again", "J. R. R. Tolkien", True),
+        ("The Hobbit", "The Hobbit, or There and Back Again", "J.R.R. Tolkien", True),
+        ("Roverandom; or, The Dog", "Roverandom", "J.R.R. Tolkien", True),
         ("Beowulf: A Translation", "Beowulf", "J.R.R. Tolkien", True),
         ("The Hobbit", "The Hobbit", "Christopher Tolkien", False),
         ("The Hobbit", "The Hobbit: A Graphic Novel", "J.R.R. Tolkien", False),
