@@ -6,6 +6,7 @@ from django.utils.translation import ngettext
 
 from library.catalog.models import Edition
 from library.imports.records import BookRecord, HistoryRecord
+from library.imports.stamps import has_edited_terms
 from library.money import format_money
 from library.reading.models import Reading
 
@@ -26,6 +27,9 @@ def _book(record: BookRecord) -> list[str]:
         str(record.edition_year or record.year or ""),
         record.isbn and f"ISBN {record.isbn}",
         "" if record.price is None else format_money(record.price, record.currency),
+        _("free to read") if record.free_to_read else "",
+        _("%d to lend") % record.lendable_copies if record.lendable_copies else "",
+        _("These terms were edited, and will replace the old ones.") * has_edited_terms(record),
     ]
 
 

@@ -4,19 +4,27 @@ import hashlib
 
 from library.catalog.models import Edition
 from library.imports.identities import own_id
+from library.imports.records import BookRecord
 
 TERMS = ("price", "currency", "free_to_read", "lendable_copies")
 
 
 def stamp_of(edition: Edition) -> str:
     """Which edition of which library it is, and its terms at this moment."""
-    terms = [getattr(edition, name) for name in TERMS]
-    return f"{_identity(edition)}/{_digest(terms)}"
+    return f"{_identity(edition)}/{_terms_digest(edition)}"
+
+
+def has_edited_terms(record: BookRecord) -> bool:
+    return bool(record.stamp) and record.stamp.partition("/")[2] != _terms_digest(record)
 
 
 def is_stamp_of(edition: Edition, stamp: str) -> bool:
     """Whether or not its terms have changed since."""
     return stamp.partition("/")[0] == _identity(edition)
+
+
+def _terms_digest(holder: Edition | BookRecord) -> str:
+    return _digest([getattr(holder, name) for name in TERMS])
 
 
 def _identity(edition: Edition) -> str:

@@ -22,8 +22,9 @@ from library.imports.history import save_history
 from library.imports.matching import Record, find_book
 from library.imports.models import Upload, UploadContent, UploadRow
 from library.imports.parsing import one_line
-from library.imports.records import Failure, Result, UnreadableFileError
+from library.imports.records import BookRecord, Failure, Result, UnreadableFileError
 from library.imports.saving import save_records
+from library.imports.stamps import has_edited_terms
 from library.jobs.models import Job
 from library.jobs.queue import enqueue
 
@@ -71,13 +72,17 @@ def preview_upload(job: Job, upload_id: int) -> None:
         if opened is None:
             return
         upload, path = opened
-        total, unreadable, rows = 0, 0, []
+        total, unreadable, edited, rows = 0, 0, 0, []
         for record in read_history(path) if upload.reader else read_books(path):
             total += 1
             if isinstance(record, Failure):
                 unreadable += 1
                 if unreadable <= PREVIEW_ROWS:
                     rows.append(_row(upload, Result.of(record)))
+            elif isinstance(record, BookRecord) and has_edited_terms(record):
+                edited += 1
+                if edited <= PREVIEW_ROWS:
+                    rows.append(_preview_row(upload, record))
             elif total - unreadable <= PREVIEW_ROWS:
                 rows.append(_preview_row(upload, record))
         with transaction.atomic():

@@ -9,7 +9,7 @@ from library.catalog.models import Book
 from library.imports import limits
 from library.imports.models import Upload, UploadContent
 from library.imports.tasks import tidy
-from tests.factories import html, make_book, make_member, text
+from tests.factories import html, make_book, make_edition, make_member, text
 
 HISTORY = "Title,Author,My Rating\nSalt,Ana Roe,4\nSecret <i>,Bo Lind,5\nBad,Bo Lind,9\n"
 PAGE = "/import/"
@@ -102,3 +102,15 @@ def test_the_desk_refuses_unknown_files_and_staff_without_permission(desk, libra
     assert send(desk, ADD, "Title,Authors\nA,B\n").status_code == 403
     assert desk.get(reverse("admin:imports_catalogue")).status_code == 403
     assert not Upload.objects.exists()
+
+
+def test_the_preview_shows_edited_terms_wherever_they_are_in_the_file(desk, run_jobs):
+    for number in range(1, 14):
+        make_edition(make_book(f"Tide {number}"), price=100 * number)
+    table = desk.get("/admin/imports/upload/catalogue.csv").getvalue()
+    page = send(desk, ADD, table.replace(b"13.00,USD,", b"13.00,USD,yes")).url
+    run_jobs()
+    rows = [" ".join(row.text.split()) for row in html(desk.get(page)).select("tbody tr")]
+    (edited,) = (row for row in rows if "terms were edited" in row)
+    assert "Tide 13" in edited
+    assert "free to read" in edited
