@@ -204,5 +204,9 @@ class Edition(models.Model):
         super().save(*args, **kwargs)
 
     @property
+    def is_offered(self) -> bool:
+        return self.free_to_read or self.lendable_copies > 0 or self.price is not None
+
+    @property
     def price_label(self) -> str:
         return "" if self.price is None else format_money(self.price, self.currency)

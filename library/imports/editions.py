@@ -34,7 +34,7 @@ def save_edition(book: Book, record: BookRecord) -> tuple[Outcome, str]:
     note = _duplicate_note(record.isbn)
     edition = Edition(book=book, isbn=record.isbn, **_terms(record))
     _fill(edition, record, values)
-    if record.file and not _is_offered(edition):
+    if record.file and not edition.is_offered:
         note += " Readers get it once it has a price or lendable copies, or is free to read."
     return Outcome.CREATED, note
 
@@ -55,10 +55,6 @@ def _stamped(book: Book, record: BookRecord) -> Edition | None:
     """A row that was copied to make another edition has the stamp, but not the ISBN and format."""
     alike = book.editions.filter(isbn=record.isbn, format=record.format) if record.stamp else ()
     return next((edition for edition in alike if is_stamp_of(edition, record.stamp)), None)
-
-
-def _is_offered(edition: Edition) -> bool:
-    return edition.free_to_read or edition.lendable_copies > 0 or edition.price is not None
 
 
 def _values(record: BookRecord) -> dict[str, Any]:
@@ -107,7 +103,7 @@ def _find(book: Book, record: BookRecord, values: dict[str, Any]) -> Edition | N
 
 def _is_closed_to_files(edition: Edition) -> bool:
     """Terms pass to a file only by its ISBN: another translation must not be given away."""
-    return bool(edition.file) or (_is_offered(edition) and not edition.isbn)
+    return bool(edition.file) or (edition.is_offered and not edition.isbn)
 
 
 def _distance(

@@ -7,6 +7,8 @@ from library.catalog.models import Book
 from library.merging.redirects import redirect_to_successor
 from library.reading.history import record_view
 
+EDITIONS_SHOWN = 4
+
 
 def book(request: HttpRequest, pk: int) -> HttpResponse:
     """A withdrawn book keeps its page, since shelves and orders still lead there."""
@@ -14,10 +16,16 @@ def book(request: HttpRequest, pk: int) -> HttpResponse:
     if book is None:
         return redirect_to_successor(Book, pk)
     record_view(current_reader(request), book)
+    editions = list(book.editions.order_by("format", "-year", "pk"))
+    # A classic may have a hundred, which would bury the one that can be read or bought.
+    wanted = [edition for edition in editions if edition.is_offered or edition.file]
+    editions.sort(key=lambda edition: edition not in wanted)
+    shown = max(len(wanted), EDITIONS_SHOWN)
     context = {
         "book": book,
         "credits": book.credits.select_related("author"),
-        "editions": book.editions.order_by("format", "-year", "pk"),
+        "editions": editions[:shown],
+        "other_editions": editions[shown:],
     }
     return render(request, "browse/book.html", context)
 

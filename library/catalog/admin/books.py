@@ -47,7 +47,9 @@ class EditionInline(StackedInline):  # type: ignore[misc]
     per_page = 5
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Edition]:
-        return Edition.objects.select_related("book").order_by("pk")
+        """Those with a file or a price come first."""
+        editions = Edition.objects.select_related("book")
+        return editions.order_by(Case(When(file="", price=None, then=1), default=0), "pk")
 
 
 class Lacking(admin.SimpleListFilter):
