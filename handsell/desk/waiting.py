@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from library.catalog.lookup import with_an_idle_file
 from library.catalog.models import Book
 from library.imports.models import Upload
 from library.jobs.models import Job
@@ -50,6 +51,12 @@ def _queues() -> Iterator[Chore]:
         ),
         (_("Reported reviews"), reported_reviews(), "reading_review", {}),
         (_("Imports that wait for your go-ahead"), previews, "imports_upload", {}),
+        (
+            _("E-books that are not yet free, lent or sold"),
+            with_an_idle_file(),
+            "catalog_book",
+            {"lacks": "terms"},
+        ),
     ]
     for text, rows, page, query in queues:
         if count := rows.count():

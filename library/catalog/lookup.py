@@ -22,3 +22,9 @@ def look_up(books: QuerySet[Book], text: str) -> QuerySet[Book]:
         spelt = Q(title__icontains=word) | Q(byline__icontains=word)
         books = books.filter(spelt | Q(work_key__contains=name_key(word)))
     return books
+
+
+def with_an_idle_file() -> QuerySet[Book]:
+    """Listed books with an e-book that nobody can have: it is not free, lent or sold."""
+    idle = Edition.objects.filter(free_to_read=False, lendable_copies=0, price=None)
+    return Book.objects.listed().filter(pk__in=idle.exclude(file="").values("book"))

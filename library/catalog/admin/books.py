@@ -11,7 +11,7 @@ from accounts.admin_lists import GuardedAdmin
 from library.catalog.admin import actions
 from library.catalog.admin.forms import BookForm, EditionForm, EditionFormSet
 from library.catalog.editing import put_genre_first
-from library.catalog.lookup import look_up
+from library.catalog.lookup import look_up, with_an_idle_file
 from library.catalog.models import MIN_RATINGS_SHOWN, Book, Credit, Edition
 from library.catalog.positions import parse_position
 from library.catalog.refresh import refresh_books
@@ -59,6 +59,7 @@ class Lacking(admin.SimpleListFilter):
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
         return [
             ("price", _("A price")),
+            ("terms", _("Terms for its e-book")),
             ("main_genre", _("A genre")),
             ("byline", _("An author")),
             ("description", _("A description")),
@@ -67,6 +68,8 @@ class Lacking(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, books: QuerySet[Book]) -> QuerySet[Book]:
         field = self.value()
+        if field == "terms":
+            return books.filter(pk__in=with_an_idle_file())
         if field == "price":
             priced = Edition.objects.filter(book=OuterRef("pk"), price__isnull=False)
             return books.exclude(Exists(priced))
@@ -115,7 +118,9 @@ class BookAdmin(GuardedAdmin):
         return look_up(books, text), False
 
     def lookup_allowed(self, lookup: str, value: Any, request: HttpRequest | None = None) -> bool:
-        return lookup in ("authors", "series") or super().lookup_allowed(lookup, value, request)
+        return lookup in ("authors__id__exact", "series__id__exact") or super().lookup_allowed(
+            lookup, value, request
+        )
 
     def has_delete_permission(self, request: HttpRequest, obj: Book | None = None) -> bool:
         """It would list, and then take, readers' ratings and shelves. Withdraw or merge."""

@@ -24,9 +24,8 @@ class NameAdmin(GuardedAdmin):
     list_display = ["name", "book_count"]
     search_fields = ["name"]
     ordering = ["name"]
-    # Book's field, and the parameter that filters the list of books by it.
+    # Book's field that points here.
     book_field: str
-    book_filter: str
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         """Counts the books of this page's names alone."""
@@ -40,7 +39,9 @@ class NameAdmin(GuardedAdmin):
 
     @admin.display(description=_("books"))
     def book_count(self, name: Any) -> str:
-        books = reverse("admin:catalog_book_changelist", query={self.book_filter: name.pk})
+        books = reverse(
+            "admin:catalog_book_changelist", query={f"{self.book_field}__id__exact": name.pk}
+        )
         return format_html('<a class="desk-link" href="{}">{}</a>', books, name.book_count)
 
     def save_model(self, request: HttpRequest, name: Name, form: Any, change: bool) -> None:
@@ -75,7 +76,7 @@ class KeyedNameAdmin(NameAdmin):
 
 @admin.register(Author)
 class AuthorAdmin(KeyedNameAdmin):
-    book_field = book_filter = "authors"
+    book_field = "authors"
 
     def get_deleted_objects(self, names: Iterable[Name], request: HttpRequest) -> Any:
         *listed, _protected = super().get_deleted_objects(names, request)
@@ -85,10 +86,10 @@ class AuthorAdmin(KeyedNameAdmin):
 
 @admin.register(Series)
 class SeriesAdmin(KeyedNameAdmin):
-    book_field = book_filter = "series"
+    book_field = "series"
 
 
 @admin.register(Genre)
 class GenreAdmin(NameAdmin):
-    book_field, book_filter = "genres", "genres__id__exact"
+    book_field = "genres"
     prepopulated_fields = {"slug": ["name"]}

@@ -13,6 +13,7 @@ from library.reading.moderation import report_review
 from library.reading.ratings import rate
 from library.shop.models import Order, OrderItem, Payment
 from recommender.models import NightlyRun
+from tests.epubs import shelve
 from tests.factories import html, make_book, make_edition, make_member, make_readers, text
 
 
@@ -77,11 +78,14 @@ def test_what_waits_is_always_current_and_leads_to_its_page(desk):
     assert "Nothing needs you" in text(desk.get("/admin/"), "#waiting")
     Order.objects.create(reader=reader, total=1, currency="USD")
     report_review(make_member(), Review.objects.create(reader=reader, book=book), "spam")
+    shelve(free_to_read=False)
+    shelve(lendable_copies=1)
     Job.objects.create(function="import_history", status="failed", error="Private title")
     page = desk.get("/admin/")
     waiting = text(page, "#waiting")
     for chore in ("1 · Orders to be paid", "1 · Reported reviews", "week: import_history"):
         assert chore in waiting
+    assert "1 · E-books that are not yet free" in waiting
     assert "Private title" not in waiting
     for link in html(page).select("#waiting a"):
         assert desk.get(link["href"]).context["cl"].result_count == 1

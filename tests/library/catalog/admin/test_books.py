@@ -150,7 +150,7 @@ def test_the_list_finds_books_and_hides_small_counts(desk):
     book = make_book("Émile", authors=["Ana Roe"])
     make_edition(book, isbn="9780439023481")
     make_book("Salt")
-    for query in ("q=emile+roe", "q=0-439-02348-3", f"authors={book.authors.get().pk}"):
+    for query in ("q=emile+roe", "q=0-439-02348-3", f"authors__id__exact={book.authors.get().pk}"):
         assert listed(desk.get(f"{BOOKS}?{query}")) == ["Émile"]
     make_readers(4, {book: 4})
     assert text(desk.get(f"{BOOKS}?q=emile"), ".field-stars") in ("", "-")
@@ -188,3 +188,12 @@ def test_renaming_and_deleting_names_reaches_their_books(desk):
     desk.post(f"/admin/catalog/author/{author.pk}/delete/", {"post": "yes"})
     book.refresh_from_db()
     assert (book.byline, book.main_genre) == ("Ana Lind", "")
+
+
+@pytest.mark.parametrize("name", ["author", "series", "genre"])
+def test_a_names_count_leads_to_its_books(desk, name):
+    make_book("Salt", authors=["Ana Roe"], series="Tides", genres=["Food"])
+    make_book("Zinc", authors=[])
+    link = html(desk.get(f"/admin/catalog/{name}/")).select_one("a.desk-link")["href"]
+    assert [book.title for book in desk.get(link).context["cl"].result_list] == ["Salt"]
+    assert desk.get(link + "0" * 30).context["cl"].result_count == 0
