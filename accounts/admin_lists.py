@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.contrib.admin.templatetags.admin_urls import admin_urlname
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from unfold.admin import ModelAdmin
@@ -37,7 +36,7 @@ class SettingsAdmin(FixedRowsAdmin):
     """For a table of one row, which has the defaults until it is first saved."""
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return redirect(admin_urlname(self.opts, "change"), 1)
+        return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", 1)
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
         return self.model.objects.first() or self.model(pk=1)

@@ -19,7 +19,7 @@ def test_a_history_is_previewed_confirmed_and_exported(api, run_jobs):
     assert [row["outcome"] for row in api.results(f"{path}rows/")] == ["created", "unmatched"]
     assert [rating["stars"] for rating in api.results("me/ratings/")] == [4]
     assert [book["title"] for book in api.results("me/waiting-books/")] == ["No Such"]
-    assert b"Emma,Jane Austen" in api.get("me/export/").content
+    assert b"Emma,Jane Austen" in api.get("me/export/").getvalue()
 
 
 def test_a_file_over_the_limit_is_refused(api):
