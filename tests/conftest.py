@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from django.core.cache import cache
 from django.core.management import call_command
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
@@ -27,6 +28,19 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("No research data: set HANDSELL_TEST_DATA to its folder")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _forget_rate_limits(request):
+    """Emptying the database after a committing test spares the cache's table."""
+    commits = "transactional_db" in request.fixturenames
+    if marker := request.node.get_closest_marker("django_db"):
+        commits = commits or marker.kwargs.get("transaction")
+    if commits:
+        request.getfixturevalue("transactional_db")
+    yield
+    if commits:
+        cache.clear()
 
 
 @pytest.fixture

@@ -134,8 +134,13 @@ class Remembered(Parameters):
     remember = Switch(default=True, help_text="False keeps this out of the reader’s history.")
 
 
+class SearchWords(serializers.CharField):
+    def to_internal_value(self, data: Any) -> str:
+        return search_words(super().to_internal_value(data))
+
+
 class SearchParameters(Remembered):
-    q = serializers.CharField(
+    q = SearchWords(
         default="",
         allow_blank=True,
         help_text=f"Title, author, series or ISBN. The first {MAX_QUERY_LENGTH} characters count.",
@@ -172,7 +177,7 @@ class Books(Public, Listing):
 
     def get(self, request: Request, **ids: Any) -> Response:
         """Search or list the catalogue."""
-        asked: dict[str, Any] = self.asked | {"q": search_words(self.asked["q"])}
+        asked: dict[str, Any] = dict(self.asked)
         remembers = asked.pop("remember") and "page" not in request.query_params
         results: Any = find_books(Query(**asked))
         books = self.get_serializer(self.paginate_queryset(results), many=True)

@@ -1,7 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.factories import make_book, make_member
 
+pytestmark = pytest.mark.slow
 EXPORT = b"Title,Author,My Rating\nSalt,Ana Roe,4\nPepper,Bo Lind,5\nBad,Bo Lind,9\n"
 
 

@@ -37,6 +37,7 @@ def test_the_root_leads_to_the_schema(visitor):
 
 @pytest.mark.django_db(transaction=True, reset_sequences=True)
 @pytest.mark.parametrize("role", ["visitor", "reader"])
+@pytest.mark.slow
 def test_schemathesis_finds_nothing(role, live_server, settings, night, tmp_path):
     settings.API_VISITOR_RATE = settings.API_READER_RATE = settings.WRITES_A_MINUTE = 10**9
     reader = make_member()

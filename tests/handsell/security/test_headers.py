@@ -68,6 +68,7 @@ def test_a_form_from_another_site_is_refused(reader):
     assert "Back to the library" in text(response)
 
 
+@pytest.mark.slow
 def test_an_https_address_is_all_that_a_safe_deployment_needs(tmp_path):
     library = Installation(tmp_path, HANDSELL_URL="https://books.example.org")
     redirect, hsts, cookies, proxies = json.loads(library.run("shell", "-v0", "-c", HTTPS_PROBE))

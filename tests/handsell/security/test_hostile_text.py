@@ -20,6 +20,7 @@ from library.lending.models import Loan
 from tests.factories import PASSWORD, html
 from tests.handsell.security import town
 
+pytestmark = pytest.mark.slow
 # Short enough for a display name. Were it run as a template, it would give 9081726354.
 MARKUP = "=1\"'><xss>{{9081726353|add:1}}%s{0}"
 HOSTILE = {"markup": MARKUP, "NUL": "a\0b\x1b\r\nBcc: x", "long": "9" * 30_000}

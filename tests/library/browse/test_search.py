@@ -110,10 +110,13 @@ def test_lists_take_as_many_queries_for_fifty_books_as_for_one(client, reader):
         )
 
     def queries(address):
-        client.get(address)
-        with CaptureQueriesContext(connection) as captured:
-            assert b"Tale" in client.get(address).content
-        return len(captured)
+        """The fewest of three, since the API's throttle writes on one request in ten."""
+        counts = []
+        for _ in range(3):
+            with CaptureQueriesContext(connection) as captured:
+                assert b"Tale" in client.get(address).content
+            counts.append(len(captured))
+        return min(counts)
 
     book = add(1)
     addresses = ["/books/", "/books/?q=tale", "/books/complete/?q=ta", "/api/v1/books/?q=tale"]

@@ -4,6 +4,7 @@ import re
 import zipfile
 from urllib.parse import unquote
 
+import pytest
 from bs4 import BeautifulSoup
 from django.core.management import call_command
 from lxml import etree
@@ -11,6 +12,7 @@ from lxml import etree
 from library.catalog.models import Book, Edition
 from tests.factories import html
 
+pytestmark = pytest.mark.slow
 CLASSICS = {5, 10, 43, 63, 71, 97, 298, 1725}
 # A file could only be mistaken for another book with the same author.
 AUTHORS = "Austen|Bront|Carroll|Eliot|Fitzgerald|Shelley|Stoker|Wells"

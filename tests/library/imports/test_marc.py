@@ -95,6 +95,7 @@ def test_xml_with_entities_is_refused(write):
         list(read_books(write(xml, "a.xml")))
 
 
+@pytest.mark.slow
 def test_the_real_catalogues(run, shared_data):
     folder = shared_data / "catalogues"
     first = run("import_books", folder)

@@ -61,6 +61,7 @@ def test_importing_the_module_leaves_the_slow_libraries_unloaded():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root).strip() == b"set()"
 
 
+@pytest.mark.slow
 def test_real_reviews_cross_validated_by_book(shared_data):
     table = pd.read_csv(shared_data / "reviews" / "kindle_reviews.csv", keep_default_na=False)
     model = sentiment_learning.fit(
