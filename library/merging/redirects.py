@@ -9,7 +9,6 @@ from library.merging.storage import successor
 
 def redirect_to_successor(model: type[Book] | type[Author], pk: int) -> HttpResponse:
     """Not permanently, since a merge can be undone."""
-    kept = model.objects.filter(pk=successor(model, pk)).first()
-    if kept is None:
+    if (kept := successor(model, pk)) is None:
         raise Http404
-    return redirect(kept)
+    return redirect(model.objects.get(pk=kept))
