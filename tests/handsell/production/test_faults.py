@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from handsell.processes import SCHEDULE, WORKER
+from handsell.processes import CELERY, SCHEDULE, WORKER
 from tests.factories import html, text
 from tests.installation import Installation, scratch_database, wait_until
 
@@ -224,3 +224,14 @@ def test_a_job_that_cannot_renew_its_lease_is_left_alone_until_its_process_ends(
         ("running",),
         ("waiting",),
     ]
+
+
+def test_the_worker_prunes_old_activity(library):
+    library.site.sign_in("reader")
+    library.site.get("/books/?q=emma")
+    library.query("UPDATE reading_search SET searched_at = '2000-01-01 00:00:00'")
+    library.site.get("/books/?q=dune")
+    searches = "SELECT text FROM reading_search"
+    assert ("emma",) in library.query(searches)
+    with library.module(*WORKER), library.module(*CELERY, "call", "handsell.tasks.prune"):
+        wait_until(lambda: library.query(searches) == [("dune",)])
