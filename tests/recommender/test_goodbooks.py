@@ -22,7 +22,9 @@ def goodbooks(shared_data, tmp_path_factory):
 
     def score(*arguments):
         command = [sys.executable, shared_data.parent / "tools/score.py", *arguments]
-        return json.loads(subprocess.check_output(command, cwd=folder))
+        figures = json.loads(subprocess.check_output(command, cwd=folder))
+        print(figures)
+        return figures
 
     for name in ("books", "tags", "book_tags", "book_details"):
         (folder / f"{name}.csv").symlink_to(shared_data / f"goodbooks/{name}.csv")
