@@ -20,6 +20,12 @@ class User(AbstractUser):
             Token.objects.filter(reader__user=self).delete()
         super().save(*args, **kwargs)
 
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        """Signing in looks a name up in lower case."""
+        username = super().normalize_username(username)
+        return username.lower() if isinstance(username, str) else username
+
 
 class Reader(models.Model):
     class Kind(models.TextChoices):

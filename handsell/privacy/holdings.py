@@ -89,5 +89,5 @@ def desk_log(reader: Reader) -> QuerySet[LogEntry]:
         ids = holding.rows(reader).values_list(Cast("pk", TextField()))
         lines |= of_model & Q(object_id__in=ids)
     if reader.user and reader.user.email:
-        lines |= Q(object_repr=reader.user.email)
+        lines |= Q(content_type__model="emailaddress", object_repr=reader.user.email)
     return LogEntry.objects.filter(lines).order_by("pk")

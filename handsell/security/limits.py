@@ -37,15 +37,20 @@ class LimitsMiddleware(MiddlewareMixin):
             _check_size(request, reader)
             RateLimit("write", settings.WRITES_A_MINUTE, 60).count(reader or get_ip(request))
         except Refusal as refusal:
-            if request.path.startswith("/api/"):
+            if _is_api(request):
                 return JsonResponse(error_body(refusal.status, str(refusal)), status=refusal.status)
             return refusal_page(request, refusal)
         return None
 
 
+def _is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
 def _sender(request: HttpRequest) -> Reader | None:
+    """Whoever the view will act for: pages take no token."""
     with suppress(BadTokenError):
-        if reader := token_reader(request, Token.Scope.API):
+        if _is_api(request) and (reader := token_reader(request, Token.Scope.API)):
             return reader
     return current_reader(request)
 

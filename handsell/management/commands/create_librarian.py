@@ -14,8 +14,7 @@ class Command(BaseCommand):
         parser.add_argument("username")
 
     def handle(self, *, username: str, **options: Any) -> None:
-        # Signing in looks a name up in lower case.
-        username = username.lower()
+        username = User.normalize_username(username)
         try:
             User(username=username).clean_fields(exclude=["password"])
         except ValidationError as error:

@@ -14,7 +14,7 @@ class Command(BaseCommand):
         parser.add_argument("--yes", action="store_true", help="It cannot be undone.")
 
     def handle(self, *, username: str, yes: bool, **options: Any) -> None:
-        user = User.objects.filter(username=username).first()
+        user = User.objects.filter(username=User.normalize_username(username)).first()
         if user is None:
             raise CommandError(f"There is no login called “{username}”.")
         if not yes:

@@ -1,5 +1,7 @@
 from datetime import datetime
 
+from django.contrib.admin.models import CHANGE, LogEntry
+
 from handsell.privacy.holdings import HOLDINGS
 from tests.belongings import furnish
 from tests.factories import make_member, text
@@ -26,6 +28,14 @@ def test_the_download_holds_no_secret_and_nothing_of_others(client, reader):
     content = client.get("/settings/data/download/").text
     hidden = [reader.user.password, it.token.digest, '"hidden', "bert", "another", "A stranger"]
     assert [secret for secret in hidden if secret in content] == []
+
+
+def test_an_address_that_is_anothers_username_does_not_bring_their_log(client, reader, librarian):
+    other = make_member("bert@example.org").user
+    LogEntry.objects.log_actions(librarian.pk, [other], CHANGE, "Issued a password reset link.")
+    reader.user.email = other.username
+    reader.user.save()
+    assert client.get("/settings/data/download/").json()["desk_log"] == []
 
 
 def test_the_notice_is_open_to_visitors_and_names_only_the_services_in_use(client, db, settings):

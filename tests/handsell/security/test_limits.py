@@ -81,6 +81,13 @@ def test_writes_are_limited_by_reader_and_reading_goes_on(client, reader, desk, 
     assert "too often" in refused.text
 
 
+def test_anothers_token_does_not_pay_for_a_readers_forms(client, reader, settings):
+    settings.WRITES_A_MINUTE = 1
+    token = {"Authorization": f"Bearer {issue_token(make_member(), 'app', 'api')[1]}"}
+    answers = [client.post("/settings/", {"display_name": "A"}, headers=h) for h in ({}, token)]
+    assert [answer.status_code for answer in answers] == [302, 429]
+
+
 def test_limits_count_in_the_database_and_so_need_no_redis(client):
     client.post("/accounts/login/", {"login": "ana", "password": "guess"})
     with connection.cursor() as cursor:

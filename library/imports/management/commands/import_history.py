@@ -22,8 +22,7 @@ class Command(ImportCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         name, path = options["reader"], Path(options["file"])
-        users = User.objects.filter(username__iexact=name)
-        user = users.filter(username=name).first() or users.first()
+        user = User.objects.filter(username=User.normalize_username(name)).first()
         if user is None:
             raise CommandError(f"Nobody has the username “{name}”.")
         try:
