@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from unfold.forms import AdminPasswordChangeForm, UserChangeForm, UserCreationForm
 
-from accounts.admin_lists import GuardedAdmin
+from accounts.admin_lists import FixedRowsAdmin, GuardedAdmin
 from accounts.models import Reader, User
 
 
@@ -69,17 +69,12 @@ class UserAdmin(GuardedAdmin, DjangoUserAdmin):  # type: ignore[type-arg]
 
 
 @admin.register(Reader)
-class ReaderAdmin(GuardedAdmin):
+class ReaderAdmin(FixedRowsAdmin):
+    """No deleting here: the confirmation page would list all that the reader has read."""
+
     list_display = ["__str__", "display_name", "kind", "joined_at"]
     list_filter = ["kind"]
     list_select_related = ["user"]
     search_fields = ["user__username", "display_name", "source_id"]
     fields = ["user", "display_name", "kind", "source", "source_id", "joined_at"]
     readonly_fields = ["user", "kind", "source", "source_id", "joined_at"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Reader | None = None) -> bool:
-        """The confirmation page would list all that the reader has read."""
-        return False

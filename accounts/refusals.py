@@ -2,8 +2,10 @@
 
 import time
 from dataclasses import dataclass
+from typing import Any
 
 from django.core.cache import cache
+from django.forms import BaseForm
 from django.utils.translation import gettext as _
 
 from accounts.models import Reader
@@ -33,3 +35,10 @@ class RateLimit:
         if attempts > self.times:
             raise TooOften(_("You have done that too often. Please wait a while and try again."))
         cache.set(key, attempts, self.seconds)
+
+
+def cleaned(form: BaseForm) -> dict[str, Any]:
+    """For one-click actions, which have no page on which to show the form again."""
+    if not form.is_valid():
+        raise Refusal(" ".join(str(error) for errors in form.errors.values() for error in errors))
+    return form.cleaned_data

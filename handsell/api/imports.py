@@ -10,12 +10,12 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.refusals import cleaned
 from handsell.api.protocol.endpoints import Detail, Endpoint, Listing, Removable
 from library.imports import limits, uploads
 from library.imports.forms import HistoryForm
 from library.imports.history_export import history_download
 from library.imports.models import Upload, UploadRow, WaitingRow
-from library.reading.forms import cleaned
 
 
 class UploadSerializer(serializers.ModelSerializer[Upload]):

@@ -59,7 +59,6 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "handsell.middleware.RefusalMiddleware",
     "handsell.security.limits.LimitsMiddleware",
     "handsell.security.two_factor.TwoFactorMiddleware",

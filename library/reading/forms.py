@@ -1,17 +1,7 @@
-from typing import Any
-
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.refusals import Refusal
 from library.reading.models import Reading, ReviewReport, Shelf
-
-
-def cleaned(form: forms.BaseForm) -> dict[str, Any]:
-    """For one-click actions, which have no page on which to show the form again."""
-    if not form.is_valid():
-        raise Refusal(" ".join(str(error) for errors in form.errors.values() for error in errors))
-    return form.cleaned_data
 
 
 class StarsForm(forms.Form):

@@ -1,10 +1,9 @@
 """So many requests a minute, counted across every process."""
 
 import time
-from ipaddress import ip_address
 from typing import Any
 
-from allauth.account.adapter import get_adapter
+from allauth.core.internal.ratelimit import get_ip
 from django.conf import settings
 from django.core.cache import cache
 from django.core.cache.backends.locmem import LocMemCache
@@ -43,8 +42,4 @@ class Throttle(BaseThrottle):
 
 def _network_of(request: Request) -> str:
     """The address that the sign-in limits use, in a form that names nobody."""
-    address = ip_address(get_adapter().get_client_ip(request))
-    address = getattr(address, "ipv4_mapped", None) or address
-    # One IPv6 subscriber has a whole /64 to choose from.
-    network = address.packed[:8]
-    return salted_hmac("api-throttle", network).hexdigest()
+    return salted_hmac("api-throttle", get_ip(request)).hexdigest()

@@ -10,9 +10,10 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.access import reader_required
 from accounts.models import Reader
 from accounts.pages import is_htmx, return_url
+from accounts.refusals import cleaned
 from library.catalog.models import Book
 from library.reading import shelves, statuses
-from library.reading.forms import FinishedForm, ShelfForm, StatusForm, cleaned
+from library.reading.forms import FinishedForm, ShelfForm, StatusForm
 from library.reading.models import ShelfItem
 from library.reading.ratings import own_stars
 

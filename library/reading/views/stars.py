@@ -8,9 +8,10 @@ from django_htmx.http import trigger_client_event
 from accounts.access import reader_required
 from accounts.models import Reader
 from accounts.pages import is_htmx, return_url
+from accounts.refusals import cleaned
 from library.catalog.models import Book
 from library.reading import ratings, statuses
-from library.reading.forms import StarsForm, cleaned
+from library.reading.forms import StarsForm
 from library.reading.statuses import Status
 
 
