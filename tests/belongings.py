@@ -22,7 +22,7 @@ from tests.shopping import buy, make_ebook
 
 def furnish(reader, words="secret words"):
     """`words` goes wherever a reader can write."""
-    user, stranger = reader.user, make_member()
+    user = reader.user
     user.email = f"{user.username}@example.org"
     user.save()
     address = EmailAddress.objects.create(user=user, email=user.email, primary=True)
@@ -30,22 +30,28 @@ def furnish(reader, words="secret words"):
     account = SocialAccount.objects.create(user=user, provider="provider", uid=user.username)
     SocialToken.objects.create(account=account, token="hidden-token")
     user.authenticator_set.create(type="recovery_codes", data={"seed": "hidden", "used_mask": 0})
-    LogEntry.objects.log_actions(stranger.user.pk, [user], CHANGE, "Issued a password reset link.")
+    LogEntry.objects.log_actions(
+        make_member().user.pk, [user], CHANGE, "Issued a password reset link."
+    )
     LogEntry.objects.log_actions(user.pk, [make_book()], CHANGE)
     profile.rename(reader, words[:40])
-    profile.answer_tipi(reader, [1, 2, 3, 4, 5, 6, 7, 1, 2, 3])
     Taste.objects.create(reader=reader)
+    return use_the_library(reader, make_book("Dune", series="Dune", position=1), words)
 
-    it = SimpleNamespace(reader=reader, book=make_book("Dune", series="Dune", position=1))
+
+def use_the_library(reader, book, words):
+    """The part that a reader can have more of, with another book and other words."""
+    it, stranger = SimpleNamespace(reader=reader, book=book), make_member()
+    profile.answer_tipi(reader, [1, 2, 3, 4, 5, 6, 7, 1, 2, 3])
     it.token, it.secret = issue_token(reader, words[:60], "api")
     rate(reader, it.book, 3.75)
     duplicate = make_book()
     rate(reader, duplicate, 2)
     merge(duplicate, it.book)
     reader.readings.create(book=it.book, status="read")
-    reader.book_views.create(book=it.book)
+    it.view = reader.book_views.create(book=it.book)
     reader.offers.create(book=it.book, signal="popular")
-    reader.searches.create(text=words)
+    it.search = reader.searches.create(text=words)
     it.steer = reader.steers.create(kind="dismiss", book=make_book())
     it.shelf = reader.shelves.create(name=words[:60])
     it.shelf.items.create(book=it.book)
@@ -67,5 +73,5 @@ def furnish(reader, words="secret words"):
     UploadContent.objects.create(upload=it.upload, data=b"Title")
     it.upload.rows.create(number=1, title=words, note=words)
     record = HistoryRecord(title=words, authors=(words,), status="read", review=words)
-    it.waiting = reader.waiting_rows.create(key="key", **WaitingRow.fields_of(record))
+    it.waiting = reader.waiting_rows.create(key=f"key{book.pk}", **WaitingRow.fields_of(record))
     return it

@@ -8,7 +8,26 @@ from django.test.utils import CaptureQueriesContext
 from handsell.api import urls
 from handsell.api.protocol.endpoints import Listing
 from handsell.api.protocol.throttling import tally
-from tests.handsell.api.belongings import give_one_of_everything
+from tests.belongings import use_the_library
+from tests.factories import make_book
+
+# What the id after each of these addresses names, among a reader's belongings.
+MEMBERS = {
+    "me/shelves": "shelf",
+    "me/steers": "steer",
+    "me/history/books": "view",
+    "me/history/searches": "search",
+    "me/orders": "order",
+    "me/loans": "loan",
+    "me/holds": "hold",
+    "me/imports": "upload",
+    "me/waiting-books": "waiting",
+}
+
+
+def give_one_of_everything(reader):
+    book = make_book(series="Tales", position=1, genres=["Fantasy"])
+    return use_the_library(reader, book, book.title)
 
 
 def own_endpoints():
@@ -29,8 +48,9 @@ def test_another_readers_id_answers_like_one_that_does_not_exist(reader, api, st
     ]
     assert len(private) > 10
     for route, view in private:
-        route = route.replace("<int:book>", str(owned["book"].pk))
-        theirs = route.replace("<int:pk>", str(owned[route.split("/<")[0]].pk))
+        route = route.replace("<int:book>", str(owned.book.pk))
+        member = getattr(owned, MEMBERS[route.split("/<")[0]])
+        theirs = route.replace("<int:pk>", str(member.pk))
         for method in set(view.allowed_methods) - {"HEAD"}:
             answer = stranger.generic(method, theirs)
             nothing = stranger.generic(method, route.replace("<int:pk>", "0"))

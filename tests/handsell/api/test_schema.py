@@ -9,9 +9,11 @@ from django.core.management import call_command
 
 from accounts.tokens import issue_token
 from handsell.api import urls
-from library.reading.reviews import write_review
-from tests.factories import make_member, make_readers
-from tests.handsell.api.belongings import give_one_of_everything
+from library.ebooks.bookmarks import save_place
+from library.reading.shelves import change_shelf
+from tests.belongings import use_the_library
+from tests.epubs import shelve
+from tests.factories import make_book, make_member, make_readers
 
 EXAMPLES = os.environ.get("API_EXAMPLES")
 # The first row of each table, so that even a short run gets past the 404s.
@@ -41,12 +43,14 @@ def test_the_root_leads_to_the_schema(visitor):
 def test_schemathesis_finds_nothing(role, live_server, settings, night, tmp_path):
     settings.API_VISITOR_RATE = settings.API_READER_RATE = settings.WRITES_A_MINUTE = 10**9
     reader = make_member()
-    owned = give_one_of_everything(reader)
-    write_review(make_member(), owned["book"], "Another view.")
-    make_readers(6, {owned["book"]: 5, owned["me/orders"].items.get().edition.book: 4})
+    book = make_book(series="Tales", position=1, genres=["Fantasy"], language="en")
+    save_place(reader, shelve(book=book), 1, 0.5, 0.5)
+    owned = use_the_library(reader, book, "Fine")
+    change_shelf(owned.shelf, name="Shared", is_public=True)
+    make_readers(6, {book: 5, owned.order.items.get().edition.book: 4})
     night()
     config = tmp_path / "schemathesis.toml"
-    config.write_text(FIRST_ROWS.format(link_key=owned["me/shelves"].link_key))
+    config.write_text(FIRST_ROWS.format(link_key=owned.shelf.link_key))
 
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{live_server.url}/api/v1/schema/"]
     command += ["--checks=all", "--seed=1", "--generation-database=none", "--no-color"]
