@@ -1,0 +1,1 @@
+"""The catalogue for e-reader apps."""
