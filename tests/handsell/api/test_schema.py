@@ -44,8 +44,9 @@ def test_schemathesis_finds_nothing(role, live_server, settings, night, tmp_path
     settings.API_VISITOR_RATE = settings.API_READER_RATE = settings.WRITES_A_MINUTE = 10**9
     reader = make_member()
     book = make_book(series="Tales", position=1, genres=["Fantasy"], language="en")
-    save_place(reader, shelve(book=book), 1, 0.5, 0.5)
+    ebook = shelve(book=book)
     owned = use_the_library(reader, book, "Fine")
+    save_place(reader, ebook, 1, 0.5, 0.5)
     change_shelf(owned.shelf, name="Shared", is_public=True)
     make_readers(6, {book: 5, owned.order.items.get().edition.book: 4})
     night()
