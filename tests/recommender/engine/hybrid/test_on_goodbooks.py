@@ -1,12 +1,13 @@
 """A smaller night on real ratings, judged inside the training part on readers it never saw."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from recommender.engine import context, hybrid, measures, popular
+from recommender.engine import context, hybrid, measures, popular, rules, slope_one
 from recommender.engine.data import Profiles, best
 from recommender.engine.hybrid import signals
 from recommender.engine.split import hold_out
@@ -16,6 +17,7 @@ from tests.recommender.engine.hybrid.libraries import catalogue, data, falls_wit
 pytestmark = pytest.mark.slow
 SETTINGS = hybrid.Settings(training_readers=500, validation_readers=150, trees=50)
 STRANGERS = range(0, 2242, 7)
+WITHOUT_NUMBERS = (hybrid.InSeries, hybrid.SameGenre, hybrid.SimilarDescription, hybrid.Discovery)
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +58,7 @@ def ndcg_and_populars(model, histories, test):
 
 def test_the_lead_holds_for_readers_who_are_not_in_the_model(model, parts):
     ours, theirs = ndcg_and_populars(model, strangers(parts), parts[1])
+    print(f"Strangers: {ours:.3f} against {theirs:.3f}")
     assert ours > 2.4 * theirs
 
 
@@ -63,6 +66,7 @@ def test_five_liked_books_are_enough_to_beat_popular(model, parts):
     liked = {reader: own.where(own.liked) for reader, own in strangers(parts).items()}
     five = {r: own.where(np.arange(len(own.book))[::-1] < 5) for r, own in liked.items()}
     ours, theirs = ndcg_and_populars(model, five, parts[1])
+    print(f"Five liked books: {ours:.3f} against {theirs:.3f}")
     assert ours > 1.1 * theirs
 
 
@@ -75,15 +79,54 @@ def test_stars_keep_their_accuracy(model, parts):
     assert measures.rmse(np.concatenate(errors)) < 0.87
 
 
-def test_a_thousand_reasons_are_what_raised_their_books(model, parts):
+@pytest.fixture(scope="module")
+def sample(model, parts):
     lives = [context.Reader.of(parts[0].history(reader)) for reader in range(0, 2200, 22)]
-    sample = [(live, each) for live in lives for each in hybrid.suggest(model, live, 10)]
+    return [(live, each) for live in lives for each in hybrid.suggest(model, live, 10)]
+
+
+def test_every_number_in_a_thousand_reasons_recomputes(model, known, sample):
+    rows = pd.DataFrame({c: getattr(known.interactions, c) for c in ("reader", "book", "stars")})
+    read, liked = (
+        defaultdict(set, part.groupby("book")["reader"].agg(set).to_dict())
+        for part in (rows, rows[rows["stars"] >= 4])
+    )
+    baskets = len(set().union(*liked.values()))
+    for live, each in sample:
+        book, own = each.book, live.history
+        match each.evidence:
+            case rules.Evidence(antecedent=(mine,)):
+                first, both, second = map(
+                    len, (liked[mine], liked[mine] & liked[book], liked[book])
+                )
+                lift = pytest.approx(both * baskets / first / second)
+                true = rules.Evidence((mine,), first, both, second, baskets, both / first, lift)
+            case hybrid.ReadTogether(book=mine):
+                true = hybrid.ReadTogether(mine, len(read[mine]), len(read[mine] & read[book]))
+            case popular.Evidence():
+                true = popular.Evidence(len(liked[book]))
+            case hybrid.SameAuthor():
+                author = known.catalogue.author
+                mine = own.where(author[own.book] == author[book])
+                true = hybrid.SameAuthor(author[book], tuple(mine.book), sum(mine.stars >= 4))
+            case slope_one.Evidence(predicted_stars=stars):
+                near = slope_one.nearest(model.signals.slope_one, own).reader
+                given = rows["stars"][(rows["book"] == book) & rows["reader"].isin(near)]
+                true = slope_one.Evidence(stars, len(given), pytest.approx(given.mean()))
+            case _:
+                assert isinstance(each.evidence, WITHOUT_NUMBERS)
+                continue
+        assert each.evidence == true
+
+
+def test_a_thousand_reasons_are_what_raised_their_books(model, sample):
     true = [
         falls_without_its_books(model, live, each)
         if hybrid.cited_books(each.evidence)
         else each.added.get(each.signal, 0) > 0
         for live, each in sample
     ]
+    print(f"{sum(true)} of {len(true)} hold")
     assert len(true) == 1000
     assert sum(true) >= 950
 
