@@ -1,6 +1,6 @@
-from typing import Any
+from typing import Any, ClassVar
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -8,11 +8,20 @@ from django.utils.translation import gettext_lazy as _
 from accounts import tipi
 
 
+class Logins(UserManager["User"]):
+    use_in_migrations = False
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return super().get_by_natural_key(User.normalize_username(username))
+
+
 class User(AbstractUser):
     """A login. All that the library knows of the person hangs on their Reader."""
 
     # Django's mark of a new password, which rehashing the old one does not leave.
     _password: str | None
+
+    objects: ClassVar[Logins] = Logins()
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         # Whoever knew the old password could have made themselves a token.

@@ -1,7 +1,8 @@
 """Logins that are made or changed outside the sign-up page."""
 
+import pytest
 from allauth.account.models import EmailAddress
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.test import Client
 
 from accounts.models import User
@@ -27,6 +28,8 @@ def test_so_does_a_superuser(db, monkeypatch):
     monkeypatch.setenv("DJANGO_SUPERUSER_PASSWORD", PASSWORD)
     call_command("createsuperuser", "--noinput", username="Maria", email="m@example.org")
     assert signs_in("Maria")
+    with pytest.raises(CommandError, match="already taken"):
+        call_command("createsuperuser", "--noinput", username="MARIA", email="n@example.org")
 
 
 def test_an_address_that_a_librarian_replaces_gets_no_reset_link(desk, mailoutbox):
