@@ -10,6 +10,7 @@ import pytest
 from recommender.engine import context, hybrid, measures, popular, rules, slope_one
 from recommender.engine.data import Profiles, best
 from recommender.engine.hybrid import signals
+from recommender.engine.parts import one_by_one
 from recommender.engine.split import hold_out
 from tests.recommender.engine.histories import goodbooks, history, library, loving
 from tests.recommender.engine.hybrid.libraries import catalogue, data, falls_without_its_books
@@ -144,7 +145,9 @@ def test_twenty_new_accounts_cannot_push_a_book_into_many_lists(model, known, pa
 
     def lists_reached(interactions):
         night = data(interactions, known.catalogue)
-        again = replace(model, signals=signals.fit(night, model.signals.likeness, SETTINGS))
+        again = replace(
+            model, signals=signals.fit(night, model.signals.likeness, SETTINGS, one_by_one)
+        )
         groups = (everybody, baited)
         return [sum(pushed in hybrid.rank(again, live, 10) for live in group) for group in groups]
 
