@@ -20,6 +20,7 @@ import numpy as np
 from django.test import Client
 from django.utils.module_loading import import_string
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 READERS = 300
@@ -39,8 +40,11 @@ def time_als() -> float:
     likes = import_string("library.reading.models.Rating").objects.filter(stars__gte=4)
     pairs = import_string("recommender.loading.tables.table")(likes, "reader", "book")
     liked = sparse.csr_matrix((np.ones(len(pairs), np.float32), tuple(pairs.T.astype(np.int32))))
+    als = import_string("benchmarks.peers.als")
     started = time.perf_counter()
-    import_module("benchmarks.peers").als(liked)
+    # As implicit asks: it has threads of its own.
+    with threadpool_limits(1, "blas"):
+        als(liked)
     return time.perf_counter() - started
 
 
@@ -58,6 +62,8 @@ def report(name: str, calls: list[Callable[[], object]]) -> None:
 def time_serving() -> None:
     models = import_module("accounts.models")
     suggester = import_string("recommender.serving.lists.Suggester")
+    # Started as the server starts.
+    import_module("handsell.wsgi")
     readers = list(models.Reader.objects.order_by("pk")[: READERS + 1])
     report("One list", [lambda reader=reader: suggester(reader).suggest() for reader in readers])
 
@@ -86,7 +92,8 @@ def main() -> None:
     if not arguments.serving_only:
         ours, theirs = time_night(), time_als()
         print(f"ALS fit: {theirs:.1f} s. The night takes {ours / theirs:.1f} times as long.")
-    time_serving()
+    with threadpool_limits(1, "blas"):
+        time_serving()
 
 
 if __name__ == "__main__":

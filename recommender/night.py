@@ -14,7 +14,7 @@ from library.reading.models import Review
 from recommender import review_sentiment, spreading, store, training
 from recommender.engine import hybrid, sentiment_learning
 from recommender.engine.data import MIN_READERS
-from recommender.engine.parts import Runner, one_by_one
+from recommender.engine.parts import Runner, two_at_a_time
 from recommender.loading import histories
 from recommender.loading.books import load_catalogue
 from recommender.models import NightlyRun
@@ -32,10 +32,12 @@ Watcher = Callable[[float, str], object]
 
 
 def run_in_worker(job: Job) -> None:
-    run_night(job, parts=spreading.among_workers if site_settings.SPREAD_NIGHT else one_by_one)
+    run_night(job, parts=spreading.among_workers if site_settings.SPREAD_NIGHT else two_at_a_time)
 
 
-def run_night(job: Job, watcher: Watcher | None = None, parts: Runner = one_by_one) -> NightlyRun:
+def run_night(
+    job: Job, watcher: Watcher | None = None, parts: Runner = two_at_a_time
+) -> NightlyRun:
     """Call through `recommender.schedule`, whose job makes sure that only one night runs."""
     NightlyRun.objects.filter(status=NightlyRun.Status.RUNNING).update(
         status=NightlyRun.Status.FAILED, message="The worker stopped before the run had ended."
