@@ -1,3 +1,4 @@
+import gc
 from contextlib import suppress
 
 from django.core.wsgi import get_wsgi_application
@@ -19,3 +20,5 @@ with suppress(DatabaseError):
     # By name, since models cannot be imported before the application is made.
     import_string("library.browse.finding.warm_up")()
 connections.close_all()
+# All of that stays for good, and searching it for garbage would only pause requests.
+gc.freeze()

@@ -39,9 +39,5 @@ class Job(models.Model):
     def __str__(self) -> str:
         return f"{self.function} ({self.status})"
 
-    @property
-    def is_finished(self) -> bool:
-        return self.status not in self.UNFINISHED
-
     def report(self, percent: float, stage: str = "") -> None:
         Job.objects.filter(pk=self.pk).update(percent=round(percent), stage=stage)

@@ -17,7 +17,10 @@ def loans_link(context: template.Context) -> dict[str, Any]:
     reader = context.get("reader")
     if not reader:
         return {}
-    ready = list(holds_of(reader).values_list("is_ready", flat=True))
+    # On every page, so the costly question is kept for the few readers with a hold.
+    ready = (
+        list(holds_of(reader).values_list("is_ready", flat=True)) if reader.holds.exists() else []
+    )
     return {
         "is_shown": bool(ready) or Loan.objects.active().filter(reader=reader).exists(),
         "is_their_turn": any(ready),
