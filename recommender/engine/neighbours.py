@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy import sparse
 from recommender.engine import biases
 from recommender.engine.data import Floats, History, Interactions, Ints, Profiles, best
 from recommender.engine.filling import squared_gap
-from recommender.engine.pruning import entries, row_numbers, select, strongest
+from recommender.engine.pruning import entries, row_numbers, select, strongest, with_values
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,10 @@ class Readers:
     age_group: Ints
     gender: Ints
 
+    @cached_property
+    def residuals(self) -> sparse.csr_array:
+        return with_values(self.stars, self.residual)
+
     @classmethod
     def of(
         cls, rated: Interactions, expected: biases.Model, profiles: Profiles, settings: Settings
@@ -83,13 +88,10 @@ def by_ratings(
     mine = np.full(len(expected.book), -1, dtype=np.int32)
     mine[history.book] = np.arange(len(history.book))
     places, sizes = entries(readers.stars, shortlist)
-    own = mine[readers.stars.indices[places]]
+    own = mine.take(readers.stars.indices.take(places))
     shared = np.flatnonzero(own >= 0)
-    places, own, other = (
-        places[shared],
-        own[shared],
-        np.repeat(np.arange(len(sizes)), sizes)[shared],
-    )
+    places, own = places[shared], own[shared]
+    other = np.repeat(np.arange(len(sizes)), sizes)[shared]
     same_side = (history.stars[own] > expected.mean) == (readers.stars.data[places] > expected.mean)
     product = np.bincount(other, residual[own] * readers.residual[places], len(shortlist))
     cosine = product / (readers.length[shortlist] * np.linalg.norm(residual))

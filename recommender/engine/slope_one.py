@@ -7,7 +7,6 @@ from scipy import sparse
 
 from recommender.engine import biases, filling, neighbours
 from recommender.engine.data import MIN_READERS, Floats, History, Interactions, Ints, Profiles
-from recommender.engine.pruning import entries, with_values
 
 
 @dataclass(frozen=True)
@@ -72,8 +71,7 @@ def fit(
     readers = neighbours.Readers.of(rated, bias, profiles, settings.search)
     filled = sparse.csr_array(readers.stars.shape, dtype=np.float32)
     if settings.fills:
-        residuals = with_values(readers.stars, readers.residual)
-        filled = filling.fill(readers.stars, residuals, profiles, settings.fill)
+        filled = filling.fill(readers.stars, readers.residuals, profiles, settings.fill)
     return Model(settings, bias, readers, filled)
 
 
@@ -90,26 +88,22 @@ def nearest(
 
 def estimate(model: Model, history: History, profile: Profiles = NO_PROFILE) -> Estimate:
     """One search for a caller that wants stars, scores and evidence together."""
-    settings, ratings = model.settings, model.readers.stars
+    settings = model.settings
     near = nearest(model, history, profile)
-    places, sizes = entries(ratings, near.reader)
-    book = ratings.indices[places].astype(np.intp)
-
-    def per_book(values: Floats) -> Floats:
-        return np.bincount(book, values, ratings.shape[1]).astype(np.float32)
-
-    similarity = np.repeat(near.similarity, sizes)
-    fill_weight, fill_pull = _fill_sums(model, near)
-    weight = per_book(similarity) + fill_weight + np.float32(settings.shrink)
-    pull = per_book(similarity * model.readers.residual[places]) + fill_pull
+    theirs, fills = model.readers.stars[near.reader].T, model.fills[near.reader].T
+    rated, filled = _ones(theirs), _ones(fills)
+    fill_similarity = near.similarity * np.float32(settings.fill_weight)
+    weight = rated @ near.similarity + filled @ fill_similarity + np.float32(settings.shrink)
+    pull = near.similarity @ model.readers.residuals[near.reader] + fills @ fill_similarity
     stars = biases.as_stars(biases.expected(model.bias, history) + pull / weight.clip(min=1e-12))
 
-    raters = np.bincount(book, minlength=ratings.shape[1]).astype(np.int32)
-    votes = per_book(np.repeat(near.similarity * near.overlap**settings.overlap_power, sizes))
+    each = np.ones_like(near.similarity)
+    raters = (rated @ each).astype(np.int32)
+    votes = rated @ (near.similarity * near.overlap**settings.overlap_power)
     scores = votes * (stars - np.float32(settings.listed_above)).clip(min=0)
     scores[raters < MIN_READERS] = 0
     scores[history.book] = 0
-    return Estimate(stars, scores, raters, per_book(ratings.data[places]))
+    return Estimate(stars, scores, raters, theirs @ each)
 
 
 def predict(model: Model, history: History, profile: Profiles, books: Ints) -> Floats:
@@ -126,10 +120,7 @@ def explain(
     return estimate(model, history, profile).evidence(book)
 
 
-def _fill_sums(model: Model, near: neighbours.Neighbours) -> tuple[Floats, Floats]:
-    """Per book: the weight of the neighbours' fills, and their weighted sum."""
-    places, sizes = entries(model.fills, near.reader)
-    book, n_books = model.fills.indices[places], model.fills.shape[1]
-    weight = np.repeat(near.similarity * model.settings.fill_weight, sizes)
-    pull = np.bincount(book, weight * model.fills.data[places], n_books)
-    return np.bincount(book, weight, n_books).astype(np.float32), pull.astype(np.float32)
+def _ones(matrix: sparse.csc_array) -> sparse.csc_array:
+    return sparse.csc_array(
+        (np.ones_like(matrix.data), matrix.indices, matrix.indptr), matrix.shape
+    )

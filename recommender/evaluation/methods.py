@@ -72,7 +72,7 @@ class Fitter:
 
     def by_hybrid(self, *, fixed_blend: bool = False) -> Method:
         whole = self.whole or hybrid.fit(self.data, self.settings)
-        model = replace(whole, trees="") if fixed_blend else whole
+        model = replace(whole, trees=None) if fixed_blend else whole
 
         def answer(case: Case) -> Answer:
             reader = case.reader

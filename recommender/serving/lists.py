@@ -1,7 +1,8 @@
 """The list that a reader sees, on the site, in the API and in an export alike."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -29,9 +30,14 @@ class Suggestion:
     book: Book
     score: float
     reason: reasons.Reason
-    added: dict[str, float] = field(default_factory=dict)
+    find_added: Callable[[], dict[str, float]] = dict
     # The simulated readers' model scored it, whatever its reason rests on.
     is_simulated: bool = False
+
+    @property
+    def added(self) -> dict[str, float]:
+        """By signal, what it added to the score."""
+        return self.find_added()
 
 
 class Suggester:
@@ -63,7 +69,7 @@ class Suggester:
             self.barred += np.setdiff1d(version.index.books.ids, stored).tolist()
             explained = list(reasons.explain(self._picks(version, seen, count, strategy), seen))
         return [
-            Suggestion(book, pick.score, reason, pick.added, pick.is_simulated)
+            Suggestion(book, pick.score, reason, pick.find_added, pick.is_simulated)
             for pick, book, reason in explained
         ]
 

@@ -41,18 +41,30 @@ def reader_rows(suggester: Suggester, shown: list[Book]) -> list[Row]:
     # A row has no lower places for what the reader asked to see less of.
     allowed &= seen.steering.penalties(version.cohorts[0].model) == 0
     sequels = _next_volumes(catalogue, history, seen.finished, allowed)
-    rows = [Row(_("Next in your series"), _books(version, sequels))]
 
     allowed[version.index.books.known([book.pk for book in shown])] = False
-    for loved in history.book[history.stars >= LOVED_STARS][::-1][:LOVES_TRIED]:
-        numbers, is_simulated = _loved_with(version, int(loved), allowed)
-        if len(numbers) >= SHORTEST_ROW and len(rows) <= LOVED_ROWS:
+    loves: list[tuple[int, Ints, bool]] = []
+    for loved in history.book[history.stars >= LOVED_STARS][::-1][:LOVES_TRIED].tolist():
+        numbers, is_simulated = _loved_with(version, loved, allowed)
+        if len(numbers) >= SHORTEST_ROW:
             allowed[numbers] = False
-            for mine in _books(version, np.array([loved])):
-                heading = _("Because you loved ‘%(title)s’") % {"title": mine.title}
-                rows.append(Row(labelled(heading, is_simulated), _books(version, numbers)))
-    numbers, is_simulated = _first_with_any(version, allowed, _review_weights)
-    rows.append(Row(labelled(_("Well reviewed"), is_simulated), _books(version, numbers)))
+            loves.append((loved, numbers, is_simulated))
+        if len(loves) == LOVED_ROWS:
+            break
+    reviewed, by_simulated = _first_with_any(version, allowed, _review_weights)
+
+    wanted = [sequels, reviewed, *(np.insert(numbers, 0, loved) for loved, numbers, _label in loves)]
+    stored = _stored(version, np.concatenate(wanted))
+
+    def row_of(heading: str, numbers: Ints) -> Row:
+        return Row(heading, [stored[number] for number in numbers.tolist() if number in stored])
+
+    rows = [row_of(_("Next in your series"), sequels)]
+    for loved, numbers, is_simulated in loves:
+        if loved in stored:
+            heading = _("Because you loved ‘%(title)s’") % {"title": stored[loved].title}
+            rows.append(row_of(labelled(heading, is_simulated), numbers))
+    rows.append(row_of(labelled(_("Well reviewed"), by_simulated), reviewed))
     return [row for row in rows if row.books]
 
 
@@ -138,6 +150,11 @@ def _offerable(version: Version) -> Flags:
 
 
 def _books(version: Version, numbers: Ints) -> list[Book]:
-    ids = version.index.books.ids[numbers].tolist()
-    stored = Book.objects.in_bulk(ids)
-    return [stored[pk] for pk in ids if pk in stored]
+    return list(_stored(version, numbers).values())
+
+
+def _stored(version: Version, numbers: Ints) -> dict[int, Book]:
+    """By number and in order, without those deleted since the night."""
+    ids = dict(zip(numbers.tolist(), version.index.books.ids[numbers].tolist(), strict=True))
+    stored = Book.objects.in_bulk(ids.values())
+    return {number: stored[pk] for number, pk in ids.items() if pk in stored}

@@ -1,7 +1,8 @@
 """The five strategies, each from one cohort's model to picks with their evidence."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 
 from recommender.engine import context, hybrid, popular, rules, slope_one
 from recommender.engine.data import Floats, Ints, best
@@ -20,8 +21,8 @@ class Pick:
     signal: str
     evidence: hybrid.Evidence
     is_simulated: bool
-    # By signal, what it added to the score. The hybrid's alone.
-    added: dict[str, float] = field(default_factory=dict)
+    # By signal, what it added to the score: the hybrid's alone, and worked out when asked for.
+    find_added: Callable[[], dict[str, float]] = dict
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,10 @@ def _hybrid(request: Request) -> list[Pick]:
     seen, cohort = request.seen, request.cohort
     model, reader = cohort.model, seen.among(cohort)
     found = hybrid.suggest(model, reader, request.count, seen.limits(request.barred), seen.steering)
-    added = [showable(model, reader.history, suggestion) for suggestion in found]
+    added = partial(showable, model, reader.history)
     return [
-        Pick(s.book, s.score, s.signal, s.evidence, cohort.is_simulated, parts)
-        for s, parts in zip(found, added, strict=True)
+        Pick(s.book, s.score, s.signal, s.evidence, cohort.is_simulated, partial(added, s))
+        for s in found
     ]
 
 

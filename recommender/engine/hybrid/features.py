@@ -121,7 +121,8 @@ class Taste:
     def pairs(self, books: Ints) -> Floats:
         """`books` by the reader's books by `RELATIONS`."""
         relations = self.signals.relations
-        return np.stack([relations[name].pairs(self.history.book, books) for name in RELATIONS], -1)
+        layers = np.stack([relations[name].pairs(self.history.book, books) for name in RELATIONS])
+        return np.moveaxis(layers, 0, -1)
 
     def features(self, books: Ints, pairs: Floats, kept: Flags) -> Floats:
         """Books by `FEATURES`, had the reader read only the `kept` books of their history.

@@ -7,13 +7,14 @@ from scipy import sparse
 
 from recommender.engine.data import Flags, Floats
 from recommender.engine.hybrid import house_rules, likeness, signals, training
+from recommender.engine.hybrid.forest import Forest
 from recommender.engine.hybrid.settings import Settings
 from recommender.engine.hybrid.signals import Data, Progress
 from recommender.engine.parts import Runner, one_by_one
 
 DEFAULTS = Settings()
 # In order. "examples" and "ranker" are skipped where there is nothing to learn.
-STAGES = ("catalogue", "rehearsal", "examples", "ranker", "rules", "slope-one", "context", "links")
+STAGES = ("catalogue", "rehearsal", "examples", "ranker", "links", "slope-one", "rules", "context")
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,8 @@ class Model:
     # Holds the popular, rules, Slope-one and context models, fit to serve on their own.
     signals: signals.Signals
     books: house_rules.Books
-    # Empty where the fixed blend serves.
-    trees: str
+    # None where the fixed blend serves.
+    trees: Forest | None
     validation: training.Validation
     star_weights: Floats
     # Books by genres, ones.

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from importlib import import_module
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 from recommender.engine.data import Flags, Floats, Ints
 from recommender.engine.hybrid import blend
 from recommender.engine.hybrid.features import COLUMN, FEATURES
+from recommender.engine.hybrid.forest import Forest
 from recommender.engine.hybrid.settings import Settings
 
 # More of these never lowers a score, so that what they cite cannot have held a book back.
@@ -30,6 +30,7 @@ PARAMETERS = {
     "feature_fraction": 0.3,
     "lambda_l2": 10,
     "max_bin": 63,
+    "use_missing": False,
     "monotone_constraints": [int(name in RISING) for name in FEATURES],
     "deterministic": True,
     "force_col_wise": True,
@@ -47,8 +48,7 @@ class Example:
     liked: Flags
 
 
-def fit(examples: Sequence[Example], settings: Settings) -> str:
-    """The trees, as LightGBM's text."""
+def fit(examples: Sequence[Example], settings: Settings) -> Forest:
     chance = np.random.default_rng(settings.seed)
     kept = [each.liked | (chance.random(len(each.books)) < MISSES_KEPT) for each in examples]
     rows = np.concatenate(kept)
@@ -60,21 +60,16 @@ def fit(examples: Sequence[Example], settings: Settings) -> str:
         init_score=BLEND_SHARE * blend.score(features),
     )
     parameters = PARAMETERS | {"num_threads": settings.threads, "seed": settings.seed}
-    return str(_lightgbm().train(parameters, table, settings.trees).model_to_string())
+    learnt = _lightgbm().train(parameters, table, settings.trees).dump_model()
+    return Forest.of([tree["tree_structure"] for tree in learnt["tree_info"]])
 
 
-def score(trees: str, features: Floats) -> Floats:
+def score(trees: Forest | None, features: Floats) -> Floats:
     """With no trees, the fixed blend."""
     sought: Floats = SOUGHT_WEIGHT * features[:, COLUMN["sought"]].clip(max=1)
-    if not trees or not len(features):
+    if trees is None:
         return blend.score(features) + sought
-    correction = np.asarray(_booster(trees).predict(features, num_threads=1), dtype=np.float32)
-    return correction + BLEND_SHARE * blend.score(features) + sought
-
-
-@lru_cache(maxsize=2)
-def _booster(trees: str) -> Any:
-    return _lightgbm().Booster(model_str=trees)
+    return trees.predict(features) + BLEND_SHARE * blend.score(features) + sought
 
 
 def is_available() -> bool:
@@ -87,5 +82,5 @@ def is_available() -> bool:
 
 
 def _lightgbm() -> Any:
-    # It takes over a second to import, which a library without a ranker should not pay.
+    # It takes over a second to import, which only the night should pay.
     return import_module("lightgbm")

@@ -29,13 +29,15 @@ class Reason:
 NO_REASON = Reason("", Discovery())
 
 
-def contributions(model: Model, features: Floats, shown: Ints) -> Floats:
+def contributions(model: Model, features: Floats, shown: Ints, scores: Floats) -> Floats:
     """The `shown` rows of all candidates by `SIGNALS`: how far the score falls without each."""
-    without = np.median(features, axis=0) * ALWAYS_THERE
-    variants = np.where(MEMBERS, without, features[shown, np.newaxis])
-    rows = np.concatenate([features[shown, np.newaxis], variants], axis=1)
-    scores = ranker.score(model.trees, rows.reshape(-1, len(FEATURES))).reshape(rows.shape[:2])
-    return np.asarray(scores[:, :1] - scores[:, 1:])
+    median = np.sort(features, axis=0)[[(len(features) - 1) // 2, len(features) // 2]].mean(axis=0)
+    rows = features[shown, np.newaxis]
+    variants = np.where(MEMBERS, median * ALWAYS_THERE, rows)
+    differs = (variants != rows).any(axis=2)
+    without = np.zeros(differs.shape, dtype=np.float32)
+    without[differs] = ranker.score(model.trees, variants[differs])
+    return np.asarray((scores[:, np.newaxis] - without) * differs)
 
 
 def find(

@@ -10,7 +10,6 @@ import numpy as np
 from scipy import sparse
 
 from recommender.engine.data import Floats, Ints
-from recommender.engine.pruning import entries
 
 
 @dataclass(frozen=True)
@@ -19,10 +18,8 @@ class Links:
     strength: sparse.csr_array
 
     def spread(self, mine: Ints, weights: Floats) -> Floats:
-        places, sizes = entries(self.strength, mine)
-        values = self.strength.data[places] * np.repeat(weights, sizes)
-        total = np.bincount(self.strength.indices[places], values, self.strength.shape[1])
-        return total.astype(np.float32)
+        total: Floats = weights @ self.strength[mine]
+        return total
 
     def pairs(self, mine: Ints, books: Ints) -> Floats:
         found: Floats = self.strength[mine][:, books].toarray().T

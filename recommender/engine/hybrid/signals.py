@@ -62,29 +62,31 @@ def fit(
     progress: Progress = lambda stage: None,
 ) -> Signals:
     interactions, profiles, blocked = data.interactions, data.profiles, tuple(data.blocked)
-    progress("rules")
+    progress("links")
+    # Longest first, so that side by side they end together.
     fitted = run(
         [
-            partial(rules.fit, interactions, settings.rules, blocked),
+            partial(links.fit, interactions, settings, blocked),
             partial(slope_one.fit, interactions, profiles, settings.slope_one),
+            partial(rules.fit, interactions, settings.rules, blocked),
             partial(
                 context.fit, interactions, profiles, data.catalogue, data.activity, settings.context
             ),
-            partial(links.fit, interactions, settings, blocked),
         ]
     )
-    mined = next(fitted)
+    linked = next(fitted)
     progress("slope-one")
     near = next(fitted)
+    progress("rules")
+    mined = next(fitted)
     progress("context")
     circles = next(fitted)
-    progress("links")
     return Signals(
         popular.fit(interactions),
         mined,
         near,
         circles,
-        next(fitted),
+        linked,
         books,
         standing.fit(interactions, books, near.bias.book),
         context.terms(circles, context.Reader.of())["circle"],

@@ -22,7 +22,6 @@ CANDIDATES_PER_PLACE = 4
 class Suggestion:
     book: int
     score: float
-    stars: float
     # By signal: how far the score would fall without it. Negative where it held the book back.
     added: dict[str, float]
     # The signal behind the evidence; empty for a `Discovery`.
@@ -44,19 +43,15 @@ def suggest(
         return []
     books, scores = ranking.books[shown], ranking.scores[shown]
     if len(reader.history.book):
-        added = reasons.contributions(model, ranking.features, shown)
+        added = reasons.contributions(model, ranking.features, shown, scores)
         found = reasons.find(model, taste, books, ranking.pairs[shown], scores, added)
     else:
         added = np.outer(scores, np.equal(SIGNALS, "context"))
         found = _newcomer_reasons(model, reader, books)
-    predicted = stars.predict(
-        model.signals, model.star_weights, reader.history, books, taste.near_readers.stars
-    )
     return [
         Suggestion(
             int(books[row]),
             float(scores[row] - ranking.penalties[books[row]]),
-            float(predicted[row]),
             dict(zip(SIGNALS, added[row].tolist(), strict=True)),
             reason.signal,
             reason.evidence,

@@ -10,6 +10,7 @@ from recommender.engine import context, measures, popular, split
 from recommender.engine.data import Floats, Interactions, Ints, best
 from recommender.engine.hybrid import house_rules, likeness, ranker, signals, stars
 from recommender.engine.hybrid.examples import Examiner, Question, examine
+from recommender.engine.hybrid.forest import Forest
 from recommender.engine.hybrid.settings import Settings
 from recommender.engine.hybrid.signals import Data, Progress
 from recommender.engine.measures import Doubles
@@ -116,7 +117,7 @@ class Rehearsal:
         judged: Interactions = self.future.where(np.isin(self.future.reader, list(lists)))
         return measures.ranking(lists, judged).ndcg
 
-    def ranked(self, trees: str, examples: list[ranker.Example]) -> measures.Lists:
+    def ranked(self, trees: Forest | None, examples: list[ranker.Example]) -> measures.Lists:
         lists = {}
         for example in examples:
             order = np.argsort(-ranker.score(trees, example.features), kind="stable")
@@ -131,7 +132,7 @@ class Rehearsal:
 
 def train(
     rehearsal: Rehearsal, last_gain: float | None, progress: Progress
-) -> tuple[str, Validation]:
+) -> tuple[Forest | None, Validation]:
     """The trees, or none where the fixed blend is to serve."""
     settings = rehearsal.settings
     readers = rehearsal.readers
@@ -139,28 +140,28 @@ def train(
     judges, teachers = readers[:n_judges], readers[n_judges:][: settings.training_readers]
 
     if not n_judges:
-        return "", Validation("too little history", 0, 0.0, 0.0, 0.0)
+        return None, Validation("too little history", 0, 0.0, 0.0, 0.0)
 
     progress("examples")
     trials = rehearsal.examples(map(rehearsal.trial, judges.tolist()))
     baseline = rehearsal.ndcg({reader: rehearsal.most_liked(reader) for reader in judges.tolist()})
-    fixed = rehearsal.ndcg(rehearsal.ranked("", trials))
+    fixed = rehearsal.ndcg(rehearsal.ranked(None, trials))
     result = Validation(
         "switched off", n_judges, measures.mean(baseline), measures.mean(fixed), 0.0
     )
     if not settings.use_ranker:
-        return "", result
+        return None, result
     lessons = rehearsal.examples(rehearsal.lessons(teachers))
     lessons = [example for example in lessons if example.liked.any()]
     if len({example.reader for example in lessons}) < max(1, settings.min_training_readers):
-        return "", replace(result, outcome="too little history")
+        return None, replace(result, outcome="too little history")
 
     progress("ranker")
     trees = ranker.fit(lessons, settings)
     learnt = rehearsal.ndcg(rehearsal.ranked(trees, trials))
     outcome = verdict(learnt, fixed, baseline, last_gain)
     result = replace(result, outcome=outcome, ranker=measures.mean(learnt))
-    return trees if outcome == "ranker" else "", result
+    return trees if outcome == "ranker" else None, result
 
 
 def verdict(learnt: Doubles, fixed: Doubles, baseline: Doubles, last_gain: float | None) -> Outcome:

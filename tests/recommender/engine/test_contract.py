@@ -45,7 +45,7 @@ def stored(value):
         return sparse.csr_array(parts, shape=value.shape)
     if isinstance(value, np.ndarray):
         return np.frombuffer(value.tobytes(), value.dtype).reshape(value.shape)
-    assert type(value) in (bool, int, float, str)
+    assert value is None or type(value) in (bool, int, float, str)
     return json.loads(json.dumps(value, allow_nan=False))
 
 

@@ -25,7 +25,7 @@ def check_small(readers, n_books, stars):
     model = stored(hybrid.fit(data(library(readers, n_books, age_days=3))))
     suggestions = hybrid.suggest(model, reader(stars), 10)
     assert {each.book for each in suggestions} == set(range(n_books)) - set(stars)
-    assert np.isfinite([[s.score, s.stars, *s.added.values()] for s in suggestions]).all()
+    assert np.isfinite([[s.score, *s.added.values()] for s in suggestions]).all()
     assert model.validation.outcome == "too little history"
     predicted = hybrid.predict(model, history(stars), Profiles.unknown(1), ints(*range(n_books)))
     assert ((predicted >= 0.25) & (predicted <= 5)).all()
@@ -94,7 +94,7 @@ def test_a_ranker_gives_way_only_when_it_is_worse(blend, last_gain, outcome):
 )
 def test_the_blend_serves_and_says_why(changes, outcome):
     model = hybrid.fit(town(), replace(SETTINGS, validation_readers=20, **changes))
-    assert (model.trees, model.validation.outcome) == ("", outcome)
+    assert (model.trees, model.validation.outcome) == (None, outcome)
     assert model.validation.ndcg == model.validation.blend > model.validation.popular
     assert 2 in hybrid.rank(model, reader(loving(0, 1)), 3)
 
