@@ -132,6 +132,7 @@ def measure(library: Library, url: str, options: argparse.Namespace) -> bool:
         time.sleep(1)
     nights = library.nights()
     faults["nights that failed or never ended"] = nights["failed"] + nights["running"]
+    faults["runs without a night"] = int(not any(samples))
     cuts = statistics.quantiles(seconds, n=100)
     print(f"{len(seconds):,} requests: median {cuts[49]:.2f} s, p95 {cuts[94]:.2f} s", end=", ")
     print(f"slowest {max(seconds):.2f} s")

@@ -62,6 +62,7 @@ def report(name: str, calls: list[Callable[[], object]]) -> None:
 def time_serving() -> None:
     models = import_module("accounts.models")
     suggester = import_string("recommender.serving.lists.Suggester")
+    assert import_string("recommender.store.current_version")(), "No model serves."
     # Started as the server starts.
     import_module("handsell.wsgi")
     readers = list(models.Reader.objects.order_by("pk")[: READERS + 1])

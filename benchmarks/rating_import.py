@@ -27,6 +27,8 @@ SQLITE = (
 .once rows.csv
 SELECT * FROM reading_rating;
 DELETE FROM reading_rating;
+-- Undated ratings stay out of this index, but the shell would load their NULL as text.
+DROP INDEX rating_by_date;
 VACUUM;
 """,
     """

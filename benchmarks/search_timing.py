@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from ipaddress import ip_network
 from pathlib import Path
 from random import Random
 
@@ -27,6 +28,7 @@ FILTERS: list[Parameters] = [
     {"decade": "1990", "language": "en"},
     {"available": "true"},
 ]
+VISITORS = ip_network("10.0.0.0/8").hosts()
 
 
 def run(goodbooks: str, books: int, queries: int) -> None:
@@ -89,8 +91,10 @@ def _search(work: Work, random: Random) -> Parameters:
 
 
 def _request(client: Client, path: str, parameters: Parameters) -> tuple[float, float]:
+    # One visitor who asked so much would be refused.
+    visitor = str(next(VISITORS))
     wall, cpu = time.perf_counter(), time.process_time()
-    if (status := client.get(path, parameters).status_code) != 200:
+    if (status := client.get(path, parameters, REMOTE_ADDR=visitor).status_code) != 200:
         raise RuntimeError(f"{path} answered {status} to {parameters}")
     return time.perf_counter() - wall, time.process_time() - cpu
 
