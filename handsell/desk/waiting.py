@@ -68,14 +68,20 @@ def _queues() -> Iterator[Chore]:
 
 
 def _night() -> Iterator[Chore]:
-    last = NightlyRun.objects.exclude(status=NightlyRun.Status.RUNNING).first()
-    if last and (last.message or last.status != NightlyRun.Status.PUBLISHED):
+    ended = NightlyRun.objects.exclude(status=NightlyRun.Status.RUNNING)
+    # A rebuild follows at once, and would hide that the disk is not to be trusted.
+    damaged = ended.filter(
+        status=NightlyRun.Status.DAMAGED, finished_at__gte=timezone.now() - FAILURES_SHOWN_FOR
+    )
+    for run in dict.fromkeys([*ended[:1], *damaged[:1]]):
+        if run.status == NightlyRun.Status.PUBLISHED and not run.message:
+            continue
         text = _("The nightly run of %(run)s: %(status)s. %(message)s") % {
-            "run": last,
-            "status": last.get_status_display().lower(),
-            "message": last.message[:300],
+            "run": run,
+            "status": run.get_status_display().lower(),
+            "message": run.message[:300],
         }
-        link = reverse("admin:recommender_nightlyrun_change", args=[last.pk])
+        link = reverse("admin:recommender_nightlyrun_change", args=[run.pk])
         yield Chore(text, "recommender.view_nightlyrun", link)
 
 

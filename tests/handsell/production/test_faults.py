@@ -3,7 +3,9 @@
 import resource
 import signal
 import subprocess
+import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -121,41 +123,49 @@ def test_of_two_nights_that_start_together_one_runs(library):
     assert library.statuses_after(last) == ["published"]
 
 
-def test_without_redis_readers_carry_on_and_jobs_wait_for_it(library, redis):
-    site, last = library.site, library.newest()
+def sign_in_browse_rate_and_buy(library):
+    site = library.site
     book, edition = library.query(
         "SELECT book_id, id FROM catalog_edition WHERE format != 'ebook' AND price > 0"
     )[0]
     paid = "SELECT count(*) FROM shop_order WHERE status = 'paid'"
     [(paid_before,)] = library.query(paid)
-    pulse = library.folder / "pulse"
+    stars = 1 + paid_before % 5
+    site.sign_in("reader")
+    assert "Pride and Prejudice" in text(site.get("/books/?q=prejudice"))
+    assert site.post(f"/books/{book}/rate/", stars=stars).ok
+    assert site.post(f"/cart/add/{edition}/").ok
+    key = html(site.get("/checkout/")).select_one("[name=cart_key]")["value"]
+    assert site.post("/checkout/", cart_key=key).ok
+    assert library.query(paid) == [(paid_before + 1,)]
+    latest = "SELECT book_id, stars FROM reading_rating WHERE reader_id IN "
+    members = "(SELECT id FROM accounts_reader WHERE user_id > 0)"
+    assert (book, stars) in library.query(latest + members)
+
+
+def test_without_redis_readers_carry_on_and_jobs_wait_for_it(library, redis):
+    last, pulse = library.newest(), library.folder / "pulse"
     with library.module(*WORKER, HANDSELL_PULSE_FILE=str(pulse)), library.module(*SCHEDULE):
         wait_until(pulse.exists)
         redis.stop()
         try:
-            health = site.get("/healthz")
+            health = library.site.get("/healthz")
             assert (health.status_code, health.json()["broker"]) == (200, "down")
-            site.sign_in("reader")
-            assert "Pride and Prejudice" in text(site.get("/books/?q=prejudice"))
-            assert site.post(f"/books/{book}/rate/", stars=2).ok
-            assert site.post(f"/cart/add/{edition}/").ok
-            key = html(site.get("/checkout/")).select_one("[name=cart_key]")["value"]
-            assert site.post("/checkout/", cart_key=key).ok
+            sign_in_browse_rate_and_buy(library)
             library.ask_for_a_night()
             assert library.night_jobs() == ["waiting"]
         finally:
             redis.start()
         wait_until(lambda: not library.night_jobs())
     assert library.statuses_after(last) == ["published"]
-    assert library.query(paid) == [(paid_before + 1,)]
-    latest = "SELECT book_id, stars FROM reading_rating WHERE reader_id IN "
-    assert (book, 2) in library.query(f"{latest}(SELECT id FROM accounts_reader WHERE user_id > 0)")
 
 
 def test_a_redis_that_hangs_does_not_hang_the_site(library, redis):
+    """Redis never answers here, so a page that asked it anything would never come."""
     redis.process.send_signal(signal.SIGSTOP)
     try:
         assert library.site.get("/healthz").json()["broker"] == "down"
+        sign_in_browse_rate_and_buy(library)
         library.ask_for_a_night()
     finally:
         redis.process.send_signal(signal.SIGCONT)
@@ -193,7 +203,18 @@ def test_damaged_models_give_way_and_are_rebuilt(library):
         wait_until(lambda: not library.night_jobs())
     assert library.statuses_after(last) == ["published"]
     assert set(library.suggestions()) & set(before)
+    assert "The model cannot be used" in library.desk()
     assert library.site.get("/healthz").json()["model_age_seconds"] >= 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_sites_processes_share_the_models_memory(library):
+    library.suggestions()
+    [name, *_] = [file for _, status, file in library.runs()[::-1] if status == "published"]
+    server = library.site.process.pid
+    workers = Path(f"/proc/{server}/task/{server}/children").read_text().split()
+    maps = [line for pid in workers for line in Path(f"/proc/{pid}/maps").read_text().splitlines()]
+    assert {line.split()[1] for line in maps if line.endswith(name)} == {"r--s"}
 
 
 def test_health_fails_without_the_database(library):
