@@ -1,8 +1,9 @@
 """Work that falls into independent parts, which the caller may run anywhere."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from multiprocessing.pool import ThreadPool
+from operator import call
 from typing import Any
 
 # Gives each call's result, in order. A call is a module's function with positional arguments.
@@ -11,10 +12,11 @@ Runner = Callable[[Sequence["partial[Any]"]], Iterator[Any]]
 
 
 def one_by_one(calls: Sequence["partial[Any]"]) -> Iterator[Any]:
-    return (call() for call in calls)
+    return map(call, calls)
 
 
 def two_at_a_time(calls: Sequence["partial[Any]"]) -> Iterator[Any]:
     """The large products let go of Python's lock. More threads would take more memory."""
-    with ThreadPoolExecutor(2) as pool:
-        yield from pool.map(lambda call: call(), calls)
+    # Unlike an executor, this pool does not wait for its parts after a failure or Ctrl-C.
+    with ThreadPool(2) as pool:
+        yield from pool.imap(call, calls)
