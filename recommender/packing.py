@@ -13,20 +13,24 @@ from django.utils.module_loading import import_string
 from numpy.typing import NDArray
 from scipy import sparse
 
+# Raise it when a field changes its type or meaning, so that older files are rebuilt.
+FORMAT = 1
 ALIGNMENT = 64
 LENGTH_BYTES = 8
 
 
 def pack(model: object, file: IO[bytes]) -> None:
-    outline = json.dumps(_outline(model, file)).encode()
+    outline = json.dumps({"format": FORMAT, "model": _outline(model, file)}).encode()
     file.write(outline + len(outline).to_bytes(LENGTH_BYTES))
 
 
 def unpack(content: NDArray[np.uint8]) -> Any:
     """The model's arrays are views of `content`."""
     length = int.from_bytes(content[-LENGTH_BYTES:].tobytes())
-    outline = content[-LENGTH_BYTES - length : -LENGTH_BYTES].tobytes()
-    return _build(json.loads(outline), content)
+    outline = json.loads(content[-LENGTH_BYTES - length : -LENGTH_BYTES].tobytes())
+    if outline.get("format") != FORMAT:
+        raise ValueError("its file is from another version of Handsell")
+    return _build(outline["model"], content)
 
 
 def _outline(value: Any, file: IO[bytes]) -> Any:

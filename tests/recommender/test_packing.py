@@ -9,7 +9,7 @@ from hypothesis.extra import numpy as arrays
 from scipy import sparse
 
 from recommender.numbering import Numbering
-from recommender.packing import pack, unpack
+from recommender.packing import FORMAT, pack, unpack
 
 SHAPES = arrays.array_shapes(max_dims=3, min_side=0)
 ARRAYS = arrays.arrays(st.sampled_from(["?", "i1", "i4", "i8", "f4", "f8"]), SHAPES)
@@ -42,3 +42,11 @@ def test_a_file_cannot_name_a_class_outside_the_recommender():
 
     with pytest.raises(ValueError, match="no part of a model"):
         round_trip(Stranger())
+
+
+def test_a_file_of_another_format_is_refused(monkeypatch):
+    file = io.BytesIO()
+    pack(Numbering.of([1]), file)
+    monkeypatch.setattr("recommender.packing.FORMAT", FORMAT + 1)
+    with pytest.raises(ValueError, match="another version"):
+        unpack(np.frombuffer(file.getvalue(), dtype=np.uint8))
