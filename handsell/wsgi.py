@@ -7,13 +7,11 @@ from django.urls import reverse
 from django.utils.module_loading import import_string
 
 from accounts import gazetteer
-from recommender.engine.hybrid import ranker
 
 application = get_wsgi_application()
 
 # Loaded before the server forks, so that its processes share them and no reader waits for them.
 reverse("browse:home")
-ranker.is_available()
 gazetteer.search("a")
 # Without its database the server still starts, so that /healthz can say so.
 with suppress(DatabaseError):

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,8 @@ def table(rows: QuerySet[Any], *columns: Any) -> Table:
     with connection.chunked_cursor() as cursor:
         cursor.execute(*rows.order_by().values_list(*columns).query.sql_with_params())
         while fetched := cursor.fetchmany(ROWS_AT_ONCE):
-            parts.append(np.array(fetched, dtype=np.float64))
+            values = np.fromiter(chain.from_iterable(fetched), np.float64)
+            parts.append(values.reshape(len(fetched), len(columns)))
     return np.concatenate(parts)
 
 

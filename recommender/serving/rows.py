@@ -53,8 +53,8 @@ def reader_rows(suggester: Suggester, shown: list[Book]) -> list[Row]:
             break
     reviewed, by_simulated = _first_with_any(version, allowed, _review_weights)
 
-    wanted = [sequels, reviewed, *(np.insert(numbers, 0, loved) for loved, numbers, _label in loves)]
-    stored = _stored(version, np.concatenate(wanted))
+    wanted = [np.insert(numbers, 0, loved) for loved, numbers, _label in loves]
+    stored = _stored(version, np.concatenate([sequels, reviewed, *wanted]))
 
     def row_of(heading: str, numbers: Ints) -> Row:
         return Row(heading, [stored[number] for number in numbers.tolist() if number in stored])

@@ -10,6 +10,7 @@ from recommender.engine.hybrid.features import (
     Taste,
     weightings,
 )
+from recommender.engine.hybrid.signals import Signals
 
 # By relation and weighting.
 FROM_HISTORY = {
@@ -61,11 +62,11 @@ def everywhere(taste: Taste) -> Floats:
     return total
 
 
-def candidates(taste: Taste, sums: Floats, allowed: Flags, count: int) -> Ints:
+def candidates(signals: Signals, sums: Floats, allowed: Flags, count: int) -> Ints:
     """The best `allowed` books by `sums`, even where nothing speaks for them, in book order."""
     merit = np.maximum(sums, 1e-9) * allowed
-    new = taste.signals.standing.readers < MIN_READERS
-    author = taste.signals.likeness.author.group
+    new = signals.standing.readers < MIN_READERS
+    author = signals.likeness.author.group
     return np.union1d(_best_of_several(merit, author, count), best(merit * new, NEW_BOOKS))
 
 

@@ -45,7 +45,7 @@ class Examiner:
         taste = Taste(self.signals, context.Reader.of(history, profile, place))
         limits = house_rules.Limits(excluded=question.unknown)
         allowed = house_rules.allowed(self.books, history.book, limits)
-        books = blend.candidates(taste, blend.everywhere(taste), allowed, self.candidates)
+        books = blend.candidates(self.signals, blend.everywhere(taste), allowed, self.candidates)
         features = taste.features(books, taste.pairs(books), taste.everything)
         future = self.future.history(reader)
         return ranker.Example(reader, books, features, np.isin(books, future.book[future.liked]))

@@ -1,7 +1,6 @@
 """What the ranker is told of one reader and some books."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
@@ -79,24 +78,17 @@ class Taste:
             history, book=history.book[-LATEST_BOOKS:], stars=history.stars[-LATEST_BOOKS:]
         )
         self.everything = np.ones((1, len(self.history.book)), dtype=np.bool_)
-
-    @cached_property
-    def near_readers(self) -> slope_one.Estimate:
-        return slope_one.estimate(self.signals.slope_one, self.reader.history, self.reader.profile)
-
-    @cached_property
-    def without_history(self) -> context.Reader:
-        """What context is asked about: the other signals make more of the history."""
-        reader, read = self.reader, self.reader.history.book
-        return replace(
+        self.near_readers = slope_one.estimate(signals.slope_one, history, reader.profile)
+        # What context is asked about: the other signals make more of the history.
+        self.without_history = replace(
             reader,
-            history=reader.history.where(np.zeros(len(read), dtype=np.bool_)),
-            viewed=reader.viewed[~np.isin(reader.viewed, read)],
-            wished=reader.wished[~np.isin(reader.wished, read)],
+            history=history.where(np.zeros(len(history.book), dtype=np.bool_)),
+            viewed=reader.viewed[~np.isin(reader.viewed, history.book)],
+            wished=reader.wished[~np.isin(reader.wished, history.book)],
         )
+        self.by_book = self._by_book()
 
-    @cached_property
-    def by_book(self) -> dict[str, Floats]:
+    def _by_book(self) -> dict[str, Floats]:
         """The features that are known for the whole catalogue at once."""
         signals, profile = self.signals, self.reader.profile
         terms = context.terms(signals.context, self.without_history)

@@ -38,13 +38,13 @@ def suggest(
 ) -> list[Suggestion]:
     """Up to `count` books, best first, each with its reason."""
     ranking = _Ranking(model, reader, count, limits, steering)
-    taste, shown = ranking.taste, ranking.shown
+    shown = ranking.shown
     if not len(shown):
         return []
     books, scores = ranking.books[shown], ranking.scores[shown]
     if len(reader.history.book):
         added = reasons.contributions(model, ranking.features, shown, scores)
-        found = reasons.find(model, taste, books, ranking.pairs[shown], scores, added)
+        found = reasons.find(model, ranking.taste, books, ranking.pairs[shown], scores, added)
     else:
         added = np.outer(scores, np.equal(SIGNALS, "context"))
         found = _newcomer_reasons(model, reader, books)
@@ -92,17 +92,18 @@ class _Ranking:
     def __init__(
         self, model: Model, reader: context.Reader, count: int, limits: Limits, steering: Steering
     ) -> None:
-        self.taste = taste = Taste(model.signals, reader)
         self.penalties = steering.penalties(model)
         is_newcomer = not len(reader.history.book)
-        sums = (
-            context.score(model.signals.context, reader) if is_newcomer else blend.everywhere(taste)
-        )
+        if is_newcomer:
+            sums = context.score(model.signals.context, reader)
+        else:
+            self.taste = taste = Taste(model.signals, reader)
+            sums = blend.everywhere(taste)
         pools = steering.pools(model, house_rules.allowed(model.books, reader.history.book, limits))
         wanted = max(model.settings.candidates // len(pools), CANDIDATES_PER_PLACE * count)
         steered = np.maximum(sums, 1e-6) * np.exp(-self.penalties)
         self.books = books = np.concatenate(
-            [blend.candidates(taste, steered, pool, wanted) for pool in pools]
+            [blend.candidates(model.signals, steered, pool, wanted) for pool in pools]
         )
         if is_newcomer:
             self.scores = _newcomer_scale(sums[books])
