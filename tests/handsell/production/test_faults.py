@@ -161,7 +161,6 @@ def test_without_redis_readers_carry_on_and_jobs_wait_for_it(library, redis):
 
 
 def test_a_redis_that_hangs_does_not_hang_the_site(library, redis):
-    """Redis never answers here, so a page that asked it anything would never come."""
     redis.process.send_signal(signal.SIGSTOP)
     try:
         assert library.site.get("/healthz").json()["broker"] == "down"
@@ -210,7 +209,7 @@ def test_damaged_models_give_way_and_are_rebuilt(library):
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_the_sites_processes_share_the_models_memory(library):
     library.suggestions()
-    [name, *_] = [file for _, status, file in library.runs()[::-1] if status == "published"]
+    [name, *_] = [file for _, status, file in library.runs() if status == "published"]
     server = library.site.process.pid
     workers = Path(f"/proc/{server}/task/{server}/children").read_text().split()
     maps = [line for pid in workers for line in Path(f"/proc/{pid}/maps").read_text().splitlines()]
