@@ -1,19 +1,20 @@
 """The night's work, and all that a request needs of it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from recommender.engine.data import Flags, Floats
-from recommender.engine.hybrid import house_rules, likeness, signals, training
+from recommender.engine.hybrid import house_rules, likeness, ranker, signals, training
 from recommender.engine.hybrid.forest import Forest
 from recommender.engine.hybrid.settings import Settings
 from recommender.engine.hybrid.signals import Data, Progress
 from recommender.engine.parts import Runner, one_by_one
 
 DEFAULTS = Settings()
-# In order. "examples" and "ranker" are skipped where there is nothing to learn.
+# In order. From "ranker" on they may overlap, and each lasts until its own result is there.
 STAGES = ("catalogue", "rehearsal", "examples", "ranker", "links", "slope-one", "rules", "context")
 
 
@@ -55,10 +56,17 @@ def fit(
     progress("rehearsal")
     rehearsal = training.Rehearsal(data, alike, books, settings, run)
     star_weights = rehearsal.star_weights()
-    trees, validation = training.train(rehearsal, last_gain, progress)
+    course = training.Course(rehearsal, progress)
     # Its signals take as much memory as those that are about to be fitted.
     del rehearsal
-    fitted = signals.fit(data, alike, settings, run, progress)
+    learning = [partial(ranker.fit, course.lessons, settings)] if course.lessons else []
+    progress("ranker")
+    results = run([*learning, *signals.parts(data, settings)])
+    trees, validation = None, course.without_ranker
+    if learning:
+        trees = next(results)
+        validation = course.judge(trees, last_gain)
+    fitted = signals.gather(results, data, alike, progress)
     rows = data.interactions
     readings = rows.matrix(rows.liked + np.float32(1)).astype(np.int8).T.tocsr()
     baskets = int(np.count_nonzero(np.bincount(rows.reader[rows.liked])))
@@ -66,7 +74,7 @@ def fit(
         settings,
         fitted,
         books,
-        trees,
+        trees if validation.outcome == "ranker" else None,
         validation,
         star_weights,
         data.catalogue.genres,

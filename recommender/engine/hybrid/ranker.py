@@ -52,7 +52,7 @@ def fit(examples: Sequence[Example], settings: Settings) -> Forest:
     chance = np.random.default_rng(settings.seed)
     kept = [each.liked | (chance.random(len(each.books)) < MISSES_KEPT) for each in examples]
     rows = np.concatenate(kept)
-    features = np.concatenate([example.features for example in examples])[rows]
+    features = np.concatenate([e.features[keep] for e, keep in zip(examples, kept, strict=True)])
     table = _lightgbm().Dataset(
         features,
         np.concatenate([example.liked for example in examples])[rows],

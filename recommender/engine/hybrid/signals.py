@@ -1,8 +1,9 @@
 """Everything that is fitted before the ranker."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from recommender.engine import context, popular, rules, slope_one
 from recommender.engine.data import Catalogue, Floats, Interactions, Profiles
@@ -54,26 +55,31 @@ class Signals:
         }
 
 
-def fit(
+def fit(data: Data, books: likeness.Model, settings: Settings, run: Runner) -> Signals:
+    return gather(run(parts(data, settings)), data, books)
+
+
+def parts(data: Data, settings: Settings) -> list["partial[Any]"]:
+    """Longest first, so that side by side they end together."""
+    interactions, profiles, blocked = data.interactions, data.profiles, tuple(data.blocked)
+    return [
+        partial(links.fit, interactions, settings, blocked),
+        partial(slope_one.fit, interactions, profiles, settings.slope_one),
+        partial(rules.fit, interactions, settings.rules, blocked),
+        partial(
+            context.fit, interactions, profiles, data.catalogue, data.activity, settings.context
+        ),
+    ]
+
+
+def gather(
+    fitted: Iterator[Any],
     data: Data,
     books: likeness.Model,
-    settings: Settings,
-    run: Runner,
     progress: Progress = lambda stage: None,
 ) -> Signals:
-    interactions, profiles, blocked = data.interactions, data.profiles, tuple(data.blocked)
+    """From the results of `parts`."""
     progress("links")
-    # Longest first, so that side by side they end together.
-    fitted = run(
-        [
-            partial(links.fit, interactions, settings, blocked),
-            partial(slope_one.fit, interactions, profiles, settings.slope_one),
-            partial(rules.fit, interactions, settings.rules, blocked),
-            partial(
-                context.fit, interactions, profiles, data.catalogue, data.activity, settings.context
-            ),
-        ]
-    )
     linked = next(fitted)
     progress("slope-one")
     near = next(fitted)
@@ -82,12 +88,12 @@ def fit(
     progress("context")
     circles = next(fitted)
     return Signals(
-        popular.fit(interactions),
+        popular.fit(data.interactions),
         mined,
         near,
         circles,
         linked,
         books,
-        standing.fit(interactions, books, near.bias.book),
+        standing.fit(data.interactions, books, near.bias.book),
         context.terms(circles, context.Reader.of())["circle"],
     )

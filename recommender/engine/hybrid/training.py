@@ -113,55 +113,56 @@ class Rehearsal:
                 history = whole.where(np.arange(len(whole.book)) < later)
                 yield Question(reader, history, past.book[:0])
 
-    def ndcg(self, lists: measures.Lists) -> Doubles:
+    def most_liked(self, reader: int) -> Ints:
+        return best(popular.score(self.signals.popular, self.past.history(reader)), measures.TOP)
+
+
+class Course:
+    """What the ranker learns from and is judged on. It keeps none of the rehearsal's signals."""
+
+    def __init__(self, rehearsal: Rehearsal, progress: Progress) -> None:
+        settings, readers = rehearsal.settings, rehearsal.readers
+        self.books, self.future = rehearsal.books, rehearsal.future
+        # Empty where no ranker is to be learnt.
+        self.lessons: tuple[ranker.Example, ...] = ()
+        self.without_ranker = Validation("too little history", 0, 0.0, 0.0, 0.0)
+        n_judges = min(settings.validation_readers, int(np.ceil(len(readers) * VALIDATION_SHARE)))
+        if not n_judges:
+            return
+
+        progress("examples")
+        judges = readers[:n_judges].tolist()
+        self.trials = rehearsal.examples(map(rehearsal.trial, judges))
+        self.baseline = self._ndcg({reader: rehearsal.most_liked(reader) for reader in judges})
+        self.fixed = self._ndcg(self._ranked(None))
+        outcome: Outcome = "too little history" if settings.use_ranker else "switched off"
+        self.without_ranker = Validation(
+            outcome, n_judges, measures.mean(self.baseline), measures.mean(self.fixed), 0.0
+        )
+        if settings.use_ranker:
+            teachers = readers[n_judges:][: settings.training_readers]
+            examples = rehearsal.examples(rehearsal.lessons(teachers))
+            lessons = tuple(example for example in examples if example.liked.any())
+            if len({example.reader for example in lessons}) >= settings.min_training_readers:
+                self.lessons = lessons
+
+    def judge(self, trees: Forest, last_gain: float | None) -> Validation:
+        learnt = self._ndcg(self._ranked(trees))
+        outcome = verdict(learnt, self.fixed, self.baseline, last_gain)
+        return replace(self.without_ranker, outcome=outcome, ranker=measures.mean(learnt))
+
+    def _ndcg(self, lists: measures.Lists) -> Doubles:
         judged: Interactions = self.future.where(np.isin(self.future.reader, list(lists)))
         return measures.ranking(lists, judged).ndcg
 
-    def ranked(self, trees: Forest | None, examples: list[ranker.Example]) -> measures.Lists:
+    def _ranked(self, trees: Forest | None) -> measures.Lists:
         lists = {}
-        for example in examples:
+        for example in self.trials:
             order = np.argsort(-ranker.score(trees, example.features), kind="stable")
             lists[example.reader] = house_rules.varied(
                 self.books, example.books[order], measures.TOP
             )
         return lists
-
-    def most_liked(self, reader: int) -> Ints:
-        return best(popular.score(self.signals.popular, self.past.history(reader)), measures.TOP)
-
-
-def train(
-    rehearsal: Rehearsal, last_gain: float | None, progress: Progress
-) -> tuple[Forest | None, Validation]:
-    """The trees, or none where the fixed blend is to serve."""
-    settings = rehearsal.settings
-    readers = rehearsal.readers
-    n_judges = min(settings.validation_readers, int(np.ceil(len(readers) * VALIDATION_SHARE)))
-    judges, teachers = readers[:n_judges], readers[n_judges:][: settings.training_readers]
-
-    if not n_judges:
-        return None, Validation("too little history", 0, 0.0, 0.0, 0.0)
-
-    progress("examples")
-    trials = rehearsal.examples(map(rehearsal.trial, judges.tolist()))
-    baseline = rehearsal.ndcg({reader: rehearsal.most_liked(reader) for reader in judges.tolist()})
-    fixed = rehearsal.ndcg(rehearsal.ranked(None, trials))
-    result = Validation(
-        "switched off", n_judges, measures.mean(baseline), measures.mean(fixed), 0.0
-    )
-    if not settings.use_ranker:
-        return None, result
-    lessons = rehearsal.examples(rehearsal.lessons(teachers))
-    lessons = [example for example in lessons if example.liked.any()]
-    if len({example.reader for example in lessons}) < max(1, settings.min_training_readers):
-        return None, replace(result, outcome="too little history")
-
-    progress("ranker")
-    trees = ranker.fit(lessons, settings)
-    learnt = rehearsal.ndcg(rehearsal.ranked(trees, trials))
-    outcome = verdict(learnt, fixed, baseline, last_gain)
-    result = replace(result, outcome=outcome, ranker=measures.mean(learnt))
-    return trees if outcome == "ranker" else None, result
 
 
 def verdict(learnt: Doubles, fixed: Doubles, baseline: Doubles, last_gain: float | None) -> Outcome:
