@@ -24,10 +24,10 @@ class Numbering:
 
     def numbers(self, ids: ArrayLike) -> Ints:
         """-1 for an id that is missing, or newer than this numbering."""
-        wanted = np.nan_to_num(np.asarray(ids, dtype=np.float64), nan=-1).astype(np.int64)
+        wanted = np.fmax(np.asarray(ids, dtype=np.float64), -1).astype(np.int64)
         if not len(self):
             return np.full(wanted.shape, -1, dtype=np.int32)
-        places = np.searchsorted(self.ids, wanted).clip(max=len(self) - 1)
+        places = np.minimum(self.ids.searchsorted(wanted), len(self) - 1)
         return np.where(self.ids[places] == wanted, places, -1).astype(np.int32)
 
     def known(self, ids: ArrayLike) -> Ints:

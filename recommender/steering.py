@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Reader
 from accounts.refusals import RateLimit, Refusal
 from library.catalog.models import Author, Book, Genre
+from recommender.loading.prepared import prepared_own
 from recommender.models import Steer, Taste
 
 SUBJECTS: dict[str, type[Any]] = {
@@ -16,6 +17,7 @@ SUBJECTS: dict[str, type[Any]] = {
     Steer.Kind.LESS_GENRE: Genre,
 }
 STEERING = RateLimit("steer", times=600, seconds=3600)
+_taste = prepared_own(Taste)
 
 
 def steer(reader: Reader, kind: str, subject: Book | Author | Genre) -> Steer:
@@ -25,7 +27,7 @@ def steer(reader: Reader, kind: str, subject: Book | Author | Genre) -> Steer:
 
 
 def taste_of(reader: Reader) -> Taste:
-    return Taste.objects.filter(reader=reader).first() or Taste(reader=reader)
+    return _taste(reader.pk) or Taste(reader=reader)
 
 
 def languages_on_offer(taste: Taste) -> set[str]:

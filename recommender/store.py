@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from accounts.models import Reader
 from recommender import model_files, schedule
+from recommender.loading.prepared import prepared_for_all
 from recommender.loading.tables import table
 from recommender.model_files import OutOfReachError
 from recommender.models import NightlyRun
@@ -38,7 +39,7 @@ def publish(run: NightlyRun, version: Version) -> None:
 
 def current_version() -> Version | None:
     """Looks at every request, so that each process picks up a new version without a restart."""
-    for pk, name, checksum in _published().values_list("pk", "file", "checksum"):
+    for pk, name, checksum in _newest_first():
         if time.monotonic() < _next_fetch.get(name, 0):
             continue
         try:
@@ -67,6 +68,9 @@ def prune() -> None:
 
 def _published() -> QuerySet[NightlyRun]:
     return NightlyRun.objects.filter(status=NightlyRun.Status.PUBLISHED)
+
+
+_newest_first = prepared_for_all(_published().values_list("pk", "file", "checksum"))
 
 
 def _may_stand_by(run: NightlyRun) -> bool:

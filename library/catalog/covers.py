@@ -29,6 +29,10 @@ class Design:
     motif: int
 
     @property
+    def classes(self) -> str:
+        return f"{self.palette} shade-{self.shade} motif-{self.motif} title-{self.size}"
+
+    @property
     def size(self) -> str:
         longest_word = max(map(len, self.title.split()), default=0)
         if len(self.title) > 34 or longest_word > 11:

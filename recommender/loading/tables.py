@@ -1,8 +1,6 @@
 """Querysets as plain rows or arrays of numbers, without an object per row."""
 
 import time
-from collections.abc import Callable
-from functools import cache
 from itertools import chain
 from typing import Any
 
@@ -12,12 +10,9 @@ from django.db.models import FloatField, Func, QuerySet
 from numpy.typing import NDArray
 
 Table = NDArray[np.float64]
-Rows = list[tuple[Any, ...]]
 
 ROWS_AT_ONCE = 100_000
 SECONDS_A_DAY = 86_400
-# Stands for the reader while a query's SQL is built.
-ANY_READER = 2**31 - 1
 
 
 class Days(Func):
@@ -45,23 +40,6 @@ def table(rows: QuerySet[Any], *columns: Any) -> Table:
             values = np.fromiter(chain.from_iterable(fetched), np.float64)
             parts.append(values.reshape(len(fetched), len(columns)))
     return np.concatenate(parts)
-
-
-def prepared(build: Callable[[int], QuerySet[Any, Any]]) -> Callable[[int], Rows]:
-    """A `values_list` about one reader, whose SQL is built only once.
-
-    A list of suggestions takes a dozen small queries, and building each takes ten times as long
-    as running it.
-    """
-    statement = cache(lambda: build(ANY_READER).query.sql_with_params())
-
-    def run(reader_id: int) -> Rows:
-        sql, parameters = statement()
-        with connection.cursor() as cursor:
-            cursor.execute(sql, [reader_id if p == ANY_READER else p for p in parameters])
-            return list(cursor.fetchall())
-
-    return run
 
 
 def pair_keys(first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.int64]:

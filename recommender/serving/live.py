@@ -14,8 +14,9 @@ from recommender.engine import context, hybrid
 from recommender.engine.data import History, Profiles
 from recommender.loading import histories
 from recommender.loading.books import Index
+from recommender.loading.prepared import Rows, prepared, prepared_for_all, prepared_own
 from recommender.loading.readers import place_of, traits_of
-from recommender.loading.tables import Days, Rows, Table, prepared, today
+from recommender.loading.tables import Days, Table, today
 from recommender.models import BookFlag, Steer, Taste
 from recommender.numbering import Numbering
 from recommender.steering import taste_of
@@ -25,6 +26,10 @@ RECENT_SEARCHES = 20
 RECENT_BOOKS = 50
 # What a reader looks for is a passing interest, unlike what they read.
 RECENT_DAYS = 14
+
+_personality = prepared_own(Personality)
+_withdrawn = prepared_for_all(Book.objects.filter(withdrawn=True).values_list("pk"))
+_never = prepared_for_all(BookFlag.objects.filter(kind=BookFlag.Kind.NEVER).values_list("book"))
 
 
 @prepared
@@ -147,11 +152,7 @@ class Seen:
 
 def barred_books() -> list[int]:
     """Those that no list may hold: withdrawn, or marked never-suggest."""
-    withdrawn = Book.objects.filter(withdrawn=True).values_list("pk", flat=True)
-    return [
-        *withdrawn,
-        *BookFlag.objects.filter(kind=BookFlag.Kind.NEVER).values_list("book", flat=True),
-    ]
+    return [book for (book,) in _withdrawn() + _never()]
 
 
 def _profile(reader: Reader, taste: Taste) -> Profiles:
@@ -161,7 +162,6 @@ def _profile(reader: Reader, taste: Taste) -> Profiles:
         np.array([-1 if answer is None else answer], dtype=np.int32) for answer in answers
     )
     traits = Profiles.unknown(1).traits
-    if taste.uses_personality:
-        for tipi in Personality.objects.filter(reader=reader).values_list("answers", flat=True):
-            traits[0] = traits_of(tipi)
+    if taste.uses_personality and (personality := _personality(reader.pk)):
+        traits[0] = traits_of(personality.answers)
     return Profiles(age_group, gender, city, country, traits)

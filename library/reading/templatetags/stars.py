@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import template
+from django.utils.translation import ngettext
 
 from library.catalog.models import Book
 
@@ -18,6 +19,23 @@ def stars(book: Book, current: float | None = None) -> dict[str, Any]:
 @register.inclusion_tag("reading/want.html")
 def want_to_read(book: Book, is_wanted: bool = False) -> dict[str, Any]:
     return {"book": book, "is_wanted": is_wanted}
+
+
+@register.filter
+def star_choices(current: float | None) -> list[tuple[str, str, str, bool]]:
+    """Each star's value, label, quarters filled, and whether it is the reader's rating.
+
+    As text: a page can hold hundreds, and a template is slow to format a number.
+    """
+    return [
+        (
+            str(number),
+            ngettext("%(number)s star", "%(number)s stars", number) % {"number": number},
+            str(quarters),
+            number == current,
+        )
+        for number, quarters in enumerate(star_quarters(current), 1)
+    ]
 
 
 @register.filter
