@@ -58,7 +58,7 @@ def everywhere(taste: Taste) -> Floats:
         for by, weight in parts.items():
             mass = max(weights[by].sum(), 1e-3) if name in AVERAGED else 1
             mixed += weight * weights[by] / mass
-        total += taste.signals.relations[name].spread(taste.history.book, mixed)
+        total += taste.reach[name].spread(mixed)
     return total
 
 

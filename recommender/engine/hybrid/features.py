@@ -78,6 +78,9 @@ class Taste:
             history, book=history.book[-LATEST_BOOKS:], stars=history.stars[-LATEST_BOOKS:]
         )
         self.everything = np.ones((1, len(self.history.book)), dtype=np.bool_)
+        self.reach = {
+            name: relation.reach(self.history.book) for name, relation in signals.relations.items()
+        }
         self.near_readers = slope_one.estimate(signals.slope_one, history, reader.profile)
         # What context is asked about: the other signals make more of the history.
         self.without_history = replace(
@@ -112,8 +115,7 @@ class Taste:
 
     def pairs(self, books: Ints) -> Floats:
         """`books` by the reader's books by `RELATIONS`."""
-        relations = self.signals.relations
-        layers = np.stack([relations[name].pairs(self.history.book, books) for name in RELATIONS])
+        layers = np.stack([self.reach[name].pairs(books) for name in RELATIONS])
         return np.moveaxis(layers, 0, -1)
 
     def features(self, books: Ints, pairs: Floats, kept: Flags) -> Floats:

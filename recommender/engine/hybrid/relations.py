@@ -1,9 +1,6 @@
-"""Three ways to store how strongly one book leads to another.
+"""Three ways to store how strongly one book leads to another."""
 
-Each can `spread` weights on a reader's books over the whole catalogue, and give its `pairs`: some
-other books by the reader's books.
-"""
-
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,17 +10,23 @@ from recommender.engine.data import Floats, Ints
 
 
 @dataclass(frozen=True)
+class Reach:
+    """Where one reader's books lead."""
+
+    # From a weight on each of their books to a sum for every book in the catalogue.
+    spread: Callable[[Floats], Floats]
+    # From some books to a table of those by the reader's.
+    pairs: Callable[[Ints], Floats]
+
+
+@dataclass(frozen=True)
 class Links:
     # Books by the books that they lead to.
     strength: sparse.csr_array
 
-    def spread(self, mine: Ints, weights: Floats) -> Floats:
-        total: Floats = weights @ self.strength[mine]
-        return total
-
-    def pairs(self, mine: Ints, books: Ints) -> Floats:
-        found: Floats = self.strength[mine][:, books].toarray().T
-        return found
+    def reach(self, mine: Ints) -> Reach:
+        rows = self.strength[mine]
+        return Reach(lambda weights: weights @ rows, lambda books: rows[:, books].toarray().T)
 
 
 @dataclass(frozen=True)
@@ -31,14 +34,17 @@ class Same:
     # Per book: its author or its series.
     group: Ints
 
-    def spread(self, mine: Ints, weights: Floats) -> Floats:
-        totals = np.bincount(self.group[mine] + 1, weights, self.group.max(initial=0) + 2)
-        totals[0] = 0
-        return totals.astype(np.float32)[self.group + 1]
+    def reach(self, mine: Ints) -> Reach:
+        def spread(weights: Floats) -> Floats:
+            totals = np.bincount(self.group[mine] + 1, weights, self.group.max(initial=0) + 2)
+            totals[0] = 0
+            return totals.astype(np.float32).take(self.group + 1)
 
-    def pairs(self, mine: Ints, books: Ints) -> Floats:
-        groups = self.group[books, np.newaxis]
-        return np.asarray((groups == self.group[mine]) & (groups >= 0), dtype=np.float32)
+        def pairs(books: Ints) -> Floats:
+            groups = self.group[books, np.newaxis]
+            return np.asarray((groups == self.group[mine]) & (groups >= 0), dtype=np.float32)
+
+        return Reach(spread, pairs)
 
 
 @dataclass(frozen=True)
@@ -46,11 +52,12 @@ class Alike:
     # A row per book, of unit length, or zero where nothing is known.
     vectors: Floats
 
-    def spread(self, mine: Ints, weights: Floats) -> Floats:
-        return self.vectors @ (weights @ self.vectors[mine])
-
-    def pairs(self, mine: Ints, books: Ints) -> Floats:
-        return self.vectors[books] @ self.vectors[mine].T
+    def reach(self, mine: Ints) -> Reach:
+        rows = self.vectors[mine]
+        return Reach(
+            lambda weights: self.vectors @ (weights @ rows),
+            lambda books: self.vectors[books] @ rows.T,
+        )
 
 
 Relation = Links | Same | Alike

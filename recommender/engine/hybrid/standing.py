@@ -57,8 +57,10 @@ def fit(interactions: Interactions, books: likeness.Model, bias: Floats) -> Mode
     offset = interactions.reader * (books.age.max(initial=0) + 1.0).astype(np.float64)
     clock = np.minimum.accumulate(books.age[interactions.book] - offset) + offset
     everything = np.arange(n_books, dtype=np.int32)
-    by_author = np.maximum(books.author.spread(everything, readers.astype(np.float32)), readers)
-    by_others = books.author.spread(everything, bias * readers) - bias * readers
+    by_author = np.maximum(
+        books.author.reach(everything).spread(readers.astype(np.float32)), readers
+    )
+    by_others = books.author.reach(everything).spread(bias * readers) - bias * readers
     others_bias = by_others * (by_author > readers) / (by_author - readers + 10)
     books_since = np.log1p(since) * ordered
     return Model(

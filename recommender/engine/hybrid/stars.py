@@ -59,7 +59,7 @@ def _effects(
         return np.asarray(weights @ surprise / (weights.sum(axis=-1) + shrink))
 
     def related(name: str) -> Floats:
-        return relations[name].pairs(rated.book, books).clip(min=0)
+        return relations[name].reach(rated.book).pairs(books).clip(min=0)
 
     columns: dict[str, Floats | float] = {
         "near_readers": near[books] - expected[books],

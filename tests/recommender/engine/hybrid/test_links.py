@@ -52,5 +52,5 @@ def test_a_sequel_lies_past_novellas_gaps_and_box_sets():
 def test_every_relation_spreads_as_its_pairs_add_up():
     mine, weights = ints(0, 1, 57, 310), np.array([1, 0.5, 2, 1], np.float32)
     for relation in town_model().signals.relations.values():
-        expected = relation.pairs(mine, np.arange(330)) @ weights
-        assert relation.spread(mine, weights) == pytest.approx(expected, abs=1e-4)
+        expected = relation.reach(mine).pairs(np.arange(330)) @ weights
+        assert relation.reach(mine).spread(weights) == pytest.approx(expected, abs=1e-4)
