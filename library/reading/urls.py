@@ -9,7 +9,6 @@ urlpatterns = [
     path("books/<int:pk>/want/", stars.want, name="want"),
     path("books/<int:pk>/status/", shelving.set_status, name="set_status"),
     path("books/<int:pk>/finished/", shelving.set_finished_on, name="set_finished_on"),
-    path("books/<int:pk>/shelves/", shelving.controls, name="shelving"),
     path("books/<int:pk>/shelves/new/", shelving.shelve_on_new, name="shelve_on_new"),
     path("books/<int:pk>/shelves/<int:shelf_pk>/", shelving.shelve, name="shelve"),
     path("books/<int:pk>/review/", reviews.write, name="write_review"),

@@ -112,3 +112,16 @@ def test_the_same_walk_without_javascript(browser, live_server, dune):
     assert reader.readings.get().status == "unfinished"
     assert reader.shelves.get().items.get().book == dune
     assert reader.helpful_votes.exists()
+
+
+@pytest.mark.parametrize("width", ["desktop"])
+def test_rating_a_suggestion_takes_it_off_the_wish_list(page, sign_in, dune):
+    sign_in(make_member().user)
+    page.goto("/for-you/")
+    card = page.locator(".suggestion", has_text="Dune")
+    want = card.get_by_role("button", name="Want to read")
+    want.click()
+    expect(want).to_have_attribute("aria-pressed", "true")
+    card.get_by_role("radio", name="5 stars").press("Space")
+    expect(card.get_by_role("status")).to_have_text("You gave it 5")
+    expect(want).to_have_attribute("aria-pressed", "false")

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from accounts.access import reader_required
 from accounts.models import Reader
@@ -36,12 +36,6 @@ def _controls(request: HttpRequest, reader: Reader, book: Book, **shown: bool) -
     if is_htmx(request):
         return render(request, "reading/shelving.html", shelving_of(reader, book) | shown)
     return redirect(return_url(request, book.get_absolute_url()))
-
-
-@require_safe
-@reader_required
-def controls(request: HttpRequest, reader: Reader, pk: int) -> HttpResponse:
-    return _controls(request, reader, get_object_or_404(Book, pk=pk))
 
 
 @require_POST

@@ -85,7 +85,6 @@ TABLE = {
         /books/{book}/want/
         /books/{book}/status/
         /books/{book}/finished/
-        /books/{book}/shelves/
         /books/{book}/shelves/new/
         /books/{book}/review/
         /reviews/{strangers_review}/helpful/

@@ -21,6 +21,16 @@ def test_stars_are_given_changed_and_cleared(client, reader):
     assert own_stars(reader, [book]) == {}
 
 
+@pytest.mark.parametrize(("beside", "pressed"), [("shelving", ["Read"]), ("want", [])])
+def test_the_control_beside_the_stars_comes_with_their_answer(client, reader, beside, pressed):
+    book = make_book()
+    set_status(reader, book, "want")
+    response = client.post(f"/books/{book.pk}/rate/", {"stars": 4, "beside": beside}, headers=HTMX)
+    (control,) = html(response).select("[hx-swap-oob]")
+    assert "Want to read" in control.text
+    assert [button.text for button in control.select("[aria-pressed=true]")] == pressed
+
+
 @pytest.mark.parametrize("stars", ["", "0", "6", "nan", "\0", "9" * 5000])
 def test_other_stars_are_refused(client, reader, stars):
     assert client.post(f"/books/{make_book().pk}/rate/", {"stars": stars}).status_code == 409
