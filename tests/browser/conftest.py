@@ -34,7 +34,7 @@ def browser():
         chromium.close()
 
 
-@pytest.fixture(params=WIDTHS)
+@pytest.fixture(params=["desktop", pytest.param("phone", marks=pytest.mark.slow)])
 def width(request):
     return request.param
 
