@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 
 import numpy as np
 
@@ -12,9 +11,9 @@ from recommender.engine.data import History, Interactions, Ints, Profiles
 from recommender.engine.hybrid import blend, house_rules, ranker
 from recommender.engine.hybrid.features import Taste
 from recommender.engine.hybrid.signals import Signals
-from recommender.engine.parts import Runner
 
 QUESTIONS_A_SHARD = 400
+Shard = partial[tuple[ranker.Example, ...]]
 
 
 @dataclass(frozen=True)
@@ -51,12 +50,11 @@ class Examiner:
         return ranker.Example(reader, books, features, np.isin(books, future.book[future.liked]))
 
 
-def examine(examiner: Examiner, questions: Sequence[Question], run: Runner) -> list[ranker.Example]:
-    shards = [
+def shards(examiner: Examiner, questions: Sequence[Question]) -> list[Shard]:
+    return [
         partial(answer, examiner, tuple(questions[start : start + QUESTIONS_A_SHARD]))
         for start in range(0, len(questions), QUESTIONS_A_SHARD)
     ]
-    return list(chain.from_iterable(run(shards)))
 
 
 def answer(examiner: Examiner, questions: Sequence[Question]) -> tuple[ranker.Example, ...]:

@@ -14,8 +14,8 @@ from recommender.engine.hybrid.signals import Data, Progress
 from recommender.engine.parts import Runner, one_by_one
 
 DEFAULTS = Settings()
-# In order. From "ranker" on they may overlap, and each lasts until its own result is there.
-STAGES = ("catalogue", "rehearsal", "examples", "ranker", "links", "slope-one", "rules", "context")
+# In order. From "links" on they may overlap, and each lasts until its own result is there.
+STAGES = ("catalogue", "rehearsal", "links", "examples", "ranker", "slope-one", "rules", "context")
 
 
 @dataclass(frozen=True)
@@ -56,17 +56,24 @@ def fit(
     progress("rehearsal")
     rehearsal = training.Rehearsal(data, alike, books, settings, run)
     star_weights = rehearsal.star_weights()
-    course = training.Course(rehearsal, progress)
+    trials = training.Trials(rehearsal)
+    linking, *other_parts = signals.parts(data, settings)
+    progress("links")
+    # Examples hold Python's lock, so they gain nothing from each other's company. Links let it go.
+    results = run([linking, *rehearsal.lesson_shards()])
+    linked = next(results)
+    progress("examples")
+    lessons = training.lessons(results, settings)
     # Its signals take as much memory as those that are about to be fitted.
     del rehearsal
-    learning = [partial(ranker.fit, course.lessons, settings)] if course.lessons else []
+    learning = [partial(ranker.fit, lessons, settings)] if lessons else []
     progress("ranker")
-    results = run([*learning, *signals.parts(data, settings)])
-    trees, validation = None, course.without_ranker
+    results = run([*learning, *other_parts])
+    trees, validation = None, trials.without_ranker
     if learning:
         trees = next(results)
-        validation = course.judge(trees, last_gain)
-    fitted = signals.gather(results, data, alike, progress)
+        validation = trials.judge(trees, last_gain)
+    fitted = signals.gather(linked, results, data, alike, progress)
     rows = data.interactions
     readings = rows.matrix(rows.liked + np.float32(1)).astype(np.int8).T.tocsr()
     baskets = int(np.count_nonzero(np.bincount(rows.reader[rows.liked])))

@@ -56,7 +56,8 @@ class Signals:
 
 
 def fit(data: Data, books: likeness.Model, settings: Settings, run: Runner) -> Signals:
-    return gather(run(parts(data, settings)), data, books)
+    results = run(parts(data, settings))
+    return gather(next(results), results, data, books)
 
 
 def parts(data: Data, settings: Settings) -> list["partial[Any]"]:
@@ -73,14 +74,13 @@ def parts(data: Data, settings: Settings) -> list["partial[Any]"]:
 
 
 def gather(
+    linked: links.Model,
     fitted: Iterator[Any],
     data: Data,
     books: likeness.Model,
     progress: Progress = lambda stage: None,
 ) -> Signals:
-    """From the results of `parts`."""
-    progress("links")
-    linked = next(fitted)
+    """From the first result of `parts`, and the others."""
     progress("slope-one")
     near = next(fitted)
     progress("rules")

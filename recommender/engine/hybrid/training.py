@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -9,10 +10,10 @@ import numpy as np
 from recommender.engine import context, measures, popular, split
 from recommender.engine.data import Floats, Interactions, Ints, best
 from recommender.engine.hybrid import house_rules, likeness, ranker, signals, stars
-from recommender.engine.hybrid.examples import Examiner, Question, examine
+from recommender.engine.hybrid.examples import Examiner, Question, Shard, shards
 from recommender.engine.hybrid.forest import Forest
 from recommender.engine.hybrid.settings import Settings
-from recommender.engine.hybrid.signals import Data, Progress
+from recommender.engine.hybrid.signals import Data
 from recommender.engine.measures import Doubles
 from recommender.engine.parts import Runner, one_by_one
 
@@ -74,6 +75,8 @@ class Rehearsal:
         luck = np.random.default_rng(settings.seed).random(self.past.n_readers)
         # Those with a past to go by and a liked book to find.
         self.readers = readers[np.argsort(luck[readers])]
+        n_judges = min(settings.validation_readers, int(np.ceil(len(readers) * VALIDATION_SHARE)))
+        self.judges: list[int] = self.readers[:n_judges].tolist()
 
     def star_weights(self) -> Floats:
         raters = np.unique(self.future.reader[self.future.rated])
@@ -81,6 +84,16 @@ class Rehearsal:
         return stars.fit(self.signals, self.past, self.future, raters)
 
     def examples(self, questions: Iterable[Question]) -> list[ranker.Example]:
+        return list(chain.from_iterable(self.run(self._shards(questions))))
+
+    def lesson_shards(self) -> list[Shard]:
+        """The work of making the ranker's examples, from readers who do not judge it."""
+        if not (self.judges and self.settings.use_ranker):
+            return []
+        teachers = self.readers[len(self.judges) :][: self.settings.training_readers]
+        return self._shards(self._lessons(teachers))
+
+    def _shards(self, questions: Iterable[Question]) -> list[Shard]:
         examiner = Examiner(
             self.signals,
             self.books,
@@ -89,13 +102,13 @@ class Rehearsal:
             self.future,
             self.settings.candidates,
         )
-        return examine(examiner, list(questions), self.run)
+        return shards(examiner, list(questions))
 
     def trial(self, reader: int) -> Question:
         past = self.past.history(reader)
         return Question(reader, past, past.book[:0])
 
-    def lessons(self, readers: Ints) -> Iterator[Question]:
+    def _lessons(self, readers: Ints) -> Iterator[Question]:
         chance = np.random.default_rng(self.settings.seed)
         for turn, reader in enumerate(readers.tolist()):
             yield self.trial(reader)
@@ -117,34 +130,30 @@ class Rehearsal:
         return best(popular.score(self.signals.popular, self.past.history(reader)), measures.TOP)
 
 
-class Course:
-    """What the ranker learns from and is judged on. It keeps none of the rehearsal's signals."""
+def lessons(
+    answers: Iterable[tuple[ranker.Example, ...]], settings: Settings
+) -> tuple[ranker.Example, ...]:
+    """From the results of `lesson_shards`. Empty where they are too few to learn from."""
+    useful = tuple(example for example in chain.from_iterable(answers) if example.liked.any())
+    enough = len({example.reader for example in useful}) >= settings.min_training_readers
+    return useful if enough else ()
 
-    def __init__(self, rehearsal: Rehearsal, progress: Progress) -> None:
-        settings, readers = rehearsal.settings, rehearsal.readers
-        self.books, self.future = rehearsal.books, rehearsal.future
-        # Empty where no ranker is to be learnt.
-        self.lessons: tuple[ranker.Example, ...] = ()
+
+class Trials:
+    """What the ranker is judged on. It keeps none of the rehearsal's signals."""
+
+    def __init__(self, rehearsal: Rehearsal) -> None:
+        self.books, self.future, judges = rehearsal.books, rehearsal.future, rehearsal.judges
         self.without_ranker = Validation("too little history", 0, 0.0, 0.0, 0.0)
-        n_judges = min(settings.validation_readers, int(np.ceil(len(readers) * VALIDATION_SHARE)))
-        if not n_judges:
+        if not judges:
             return
-
-        progress("examples")
-        judges = readers[:n_judges].tolist()
-        self.trials = rehearsal.examples(map(rehearsal.trial, judges))
+        self.examples = rehearsal.examples(map(rehearsal.trial, judges))
         self.baseline = self._ndcg({reader: rehearsal.most_liked(reader) for reader in judges})
         self.fixed = self._ndcg(self._ranked(None))
-        outcome: Outcome = "too little history" if settings.use_ranker else "switched off"
+        outcome: Outcome = "too little history" if rehearsal.settings.use_ranker else "switched off"
         self.without_ranker = Validation(
-            outcome, n_judges, measures.mean(self.baseline), measures.mean(self.fixed), 0.0
+            outcome, len(judges), measures.mean(self.baseline), measures.mean(self.fixed), 0.0
         )
-        if settings.use_ranker:
-            teachers = readers[n_judges:][: settings.training_readers]
-            examples = rehearsal.examples(rehearsal.lessons(teachers))
-            lessons = tuple(example for example in examples if example.liked.any())
-            if len({example.reader for example in lessons}) >= settings.min_training_readers:
-                self.lessons = lessons
 
     def judge(self, trees: Forest, last_gain: float | None) -> Validation:
         learnt = self._ndcg(self._ranked(trees))
@@ -157,7 +166,7 @@ class Course:
 
     def _ranked(self, trees: Forest | None) -> measures.Lists:
         lists = {}
-        for example in self.trials:
+        for example in self.examples:
             order = np.argsort(-ranker.score(trees, example.features), kind="stable")
             lists[example.reader] = house_rules.varied(
                 self.books, example.books[order], measures.TOP
