@@ -45,7 +45,12 @@ def page(browser, live_server, transactional_db, width):
     context = browser.new_context(base_url=live_server.url, viewport=WIDTHS[width])
     page = context.new_page()
     errors = []
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+
+    def note_error(message):
+        if message.type == "error":
+            errors.append(f"{message.text} ({message.location['url']})")
+
+    page.on("console", note_error)
     page.on("pageerror", lambda error: errors.append(str(error)))
     yield page
     context.close()

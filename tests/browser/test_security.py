@@ -55,19 +55,25 @@ def test_the_desk_works_under_its_policy(page, sign_in, librarian):
     expect(page.get_by_text("was changed successfully")).to_be_visible()
 
 
-@one_width
-def test_forms_may_lead_to_the_provider_and_to_stripe(page, settings, monkeypatch):
-    with identity_provider(settings) as elsewhere:
-        page.goto("/accounts/login/")
-        page.get_by_role("link", name="Continue with Town Hall").click()
-        page.get_by_role("button", name="Continue").click()
-        page.wait_for_url("/welcome/")
+@pytest.fixture
+def elsewhere(settings):
+    """Name it before `page`, so that it still answers when the browser asks for its icon."""
+    with identity_provider(settings) as server:
+        yield server
 
-        # Any other origin can stand in for Stripe's page.
-        settings.STRIPE_SECRET_KEY, settings.STRIPE_WEBHOOK_SECRET = "sk_test_x", "whsec_x"
-        settings.STRIPE_CHECKOUT_URL = elsewhere.url
-        monkeypatch.setattr("library.shop.orders.payment_url", lambda *_: f"{elsewhere.url}/pay")
-        add_to_cart(User.objects.get().reader, make_edition(format="paperback", price=899))
-        page.goto("/checkout/")
-        page.locator("main form:has([name=cart_key]) button").last.click()
-        page.wait_for_url(f"{elsewhere.url}/pay")
+
+@one_width
+def test_forms_may_lead_to_the_provider_and_to_stripe(elsewhere, page, settings, monkeypatch):
+    page.goto("/accounts/login/")
+    page.get_by_role("link", name="Continue with Town Hall").click()
+    page.get_by_role("button", name="Continue").click()
+    page.wait_for_url("/welcome/")
+
+    # Any other origin can stand in for Stripe's page.
+    settings.STRIPE_SECRET_KEY, settings.STRIPE_WEBHOOK_SECRET = "sk_test_x", "whsec_x"
+    settings.STRIPE_CHECKOUT_URL = elsewhere.url
+    monkeypatch.setattr("library.shop.orders.payment_url", lambda *_: f"{elsewhere.url}/pay")
+    add_to_cart(User.objects.get().reader, make_edition(format="paperback", price=899))
+    page.goto("/checkout/")
+    page.locator("main form:has([name=cart_key]) button").last.click()
+    page.wait_for_url(f"{elsewhere.url}/pay")
